@@ -1,0 +1,1 @@
+"""Bots' strategies. An agent sees what a student in its seat would see. No Django."""

@@ -1,0 +1,41 @@
+"""What every agent is, and the habits that let a bot pass for a student."""
+
+from abc import abstractmethod
+from random import Random
+
+from pydantic import Field
+
+from agents.view import SeatView
+from rankers.errors import Problem
+from rankers.settings import Component
+from rankers.text import length_problem, normalise
+
+
+class Agent(Component):
+    @abstractmethod
+    def write(self, view: SeatView, random: Random) -> str:
+        """The text for the open round. All chance comes from `random`."""
+
+    def rests(self, view: SeatView, random: Random) -> bool:
+        return False
+
+    def play(self, view: SeatView, random: Random) -> str:
+        """One turn, under the normalisation and the length limit that hold for students."""
+        if self.rests(view, random):
+            return view.last_text
+        text = normalise(self.write(view, random))
+        if problem := length_problem(text, view.max_terms):
+            raise Problem(f"The bot's text cannot be handed in: {problem}.")
+        return text
+
+
+class EditingAgent(Agent):
+    rest: float = Field(
+        0.25,
+        ge=0,
+        le=1,
+        description="The chance of leaving the text as it is after round 1, as students often do.",
+    )
+
+    def rests(self, view: SeatView, random: Random) -> bool:
+        return bool(view.history) and random.random() < self.rest

@@ -1,0 +1,84 @@
+"""The lexical agent of Nachimovsky et al. (2025), section 6.2.
+
+It swaps one of its sentences s for a rival's sentence t, to maximise
+`L (QT(t) - QT(s)) + (1 - L) (ST(t) - ST(s))`. QT is the share of a sentence's words that are in the
+query; ST is its TF.IDF cosine to the centroid of the top texts. A swap that gains nothing, or that
+would break the length limit, is not made.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from random import Random
+from typing import Literal
+
+from pydantic import Field
+
+from agents.base import EditingAgent
+from agents.editing import opening, query_share
+from agents.view import SeatView
+from rankers.analysis import analyser, sentences
+from rankers.text import length_problem, terms
+
+Vector = Mapping[str, float]
+
+
+def _unit(weights: Vector) -> Vector:
+    length = math.hypot(*weights.values()) or 1.0
+    return {stem: weight / length for stem, weight in weights.items()}
+
+
+def _tfidf(text: str) -> Vector:
+    analysis = analyser("snowball")
+    return _unit({s: n * analysis.idf(s) for s, n in Counter(analysis.stems(text)).items()})
+
+
+def _cosine(a: Vector, b: Vector) -> float:
+    return sum(weight * b.get(stem, 0.0) for stem, weight in a.items())
+
+
+class Lexical(EditingAgent):
+    """Lexical: borrows one sentence a round from a rival. Needs no download."""
+
+    kind: Literal["lexical"] = "lexical"
+    query_weight: float = Field(
+        0.5, ge=0, le=1, description="1 seeks the query's words; 0 seeks likeness to the top texts."
+    )
+    top: int = Field(3, ge=1, description="How many texts count as the top.")
+    min_similarity: float = Field(
+        0.1, ge=0, le=1, description="How alike the old and the new sentence must be."
+    )
+
+    def write(self, view: SeatView, random: Random) -> str:
+        if not view.history:
+            return opening(view, random)
+        ranking = view.history[-1].best_first()
+        total: dict[str, float] = {}
+        for entry in ranking[: self.top]:
+            for stem, weight in _tfidf(entry.text).items():
+                total[stem] = total.get(stem, 0.0) + weight
+        centroid = _unit(total)
+
+        # A rival's heading, set in the middle of a paragraph, would look mechanical.
+        heading = max(len(terms(query)) for query in view.queries) + 1
+        own = sentences(view.last_text)
+        theirs = {s.strip() for entry in ranking if not entry.own for s in sentences(entry.text)}
+        theirs = {s for s in theirs - {s.strip() for s in own} if len(terms(s)) > heading}
+        vectors = {sentence: _tfidf(sentence) for sentence in (*own, *theirs)}
+        worth = {
+            sentence: self.query_weight * query_share(sentence, view.queries)
+            + (1 - self.query_weight) * _cosine(vector, centroid)
+            for sentence, vector in vectors.items()
+        }
+        swaps = [
+            (worth[new] - worth[old], index, new)
+            for index, old in enumerate(own)
+            for new in theirs
+            if worth[new] > worth[old] and _cosine(vectors[old], vectors[new]) > self.min_similarity
+        ]
+        for _, index, new in sorted(swaps, reverse=True):
+            space = own[index][len(own[index].rstrip()) :]
+            text = "".join([*own[:index], new + space, *own[index + 1 :]]).strip()
+            if not length_problem(text, view.max_terms):
+                return text
+        return view.last_text

@@ -1,0 +1,53 @@
+"""All that a seat may know of its match. Student pages and agents read this and nothing else.
+
+It has no field for a score, the ranker, the seed, a name, a time of submission, the kind of a
+publisher or a rival's current text, so none of them can leak. Keep it so.
+"""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a text stood for one query."""
+
+    position: int
+    tied: bool = False
+
+
+@dataclass(frozen=True)
+class Entry:
+    pseudonym: str
+    own: bool
+    text: str
+    places: tuple[Place, ...]
+    points: float = 0.0
+
+
+@dataclass(frozen=True)
+class PastRound:
+    number: int
+    entries: tuple[Entry, ...]
+
+    @property
+    def own(self) -> Entry:
+        return next(entry for entry in self.entries if entry.own)
+
+    def best_first(self) -> list[Entry]:
+        """By position, summed over the queries."""
+        return sorted(self.entries, key=lambda entry: sum(p.position for p in entry.places))
+
+
+@dataclass(frozen=True)
+class SeatView:
+    pseudonym: str
+    queries: tuple[str, ...]
+    description: str
+    initial_document: str
+    max_terms: int
+    history: tuple[PastRound, ...] = ()
+
+    @property
+    def last_text(self) -> str:
+        """The text that carries over if nothing is handed in."""
+        return self.history[-1].own.text if self.history else self.initial_document

@@ -1,0 +1,1 @@
+"""Rankers, and the text analysis and models under them. No Django, no agents."""

@@ -1,0 +1,114 @@
+"""Flat, typed settings: one declaration serves the form, the file, the command and the export."""
+
+import difflib
+import json
+import tomllib
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Any, Generic, Self, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from rankers.errors import Problem
+
+#: Marks for a field's `json_schema_extra`: filled in by `pinned()`, so left out of forms; and
+#: shown as a text box.
+FOUND: dict[str, Any] = {"found": True}
+MULTILINE: dict[str, Any] = {"multiline": True}
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    known = sorted(known)
+    nearest = difflib.get_close_matches(word.lower(), known, n=1)
+    return f'Did you mean "{nearest[0]}"?' if nearest else f"Choose from: {', '.join(known)}."
+
+
+def explain(error: ValidationError) -> str:
+    """A validation error as a few plain lines. List items are counted from 1."""
+    lines = []
+    for found in error.errors()[:5]:
+        place = " ".join(str(p + 1) if isinstance(p, int) else p for p in found["loc"])
+        message = found["msg"].removeprefix("Value error, ")
+        lines.append(f"{place}: {message}" if place else message)
+    return "\n".join(lines)
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_unknown_key(cls, data: Any) -> Any:
+        for key in data if isinstance(data, dict) else ():
+            if key not in cls.model_fields:
+                raise ValueError(f'unknown key "{key}". {suggestion(key, cls.model_fields)}')
+        return data
+
+    @classmethod
+    def read(cls, data: Mapping[str, Any]) -> Self:
+        try:
+            return cls.model_validate(dict(data))
+        except ValidationError as error:
+            raise Problem(explain(error)) from error
+
+    def dump(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")
+
+
+class Component(Settings):
+    """A ranker or an agent."""
+
+    kind: str
+
+    def relative_to(self, folder: Path) -> Self:
+        """The same settings, with paths that hold from anywhere."""
+        return self
+
+    def pinned(self) -> Self:
+        """Fetch and try what is needed; return settings that name exactly what was found."""
+        return self
+
+    def __str__(self) -> str:
+        return self.kind
+
+
+C = TypeVar("C", bound=Component)
+
+
+class Registry(Generic[C]):
+    """The kinds of one component: ours, and those that other packages add by entry point."""
+
+    def __init__(self, noun: str, *built_in: type[C]) -> None:
+        self.noun = noun
+        self._built_in = built_in
+
+    @cached_property
+    def kinds(self) -> dict[str, type[C]]:
+        added = [point.load() for point in entry_points(group=f"rankoff.{self.noun}s")]
+        return {cls.model_fields["kind"].default: cls for cls in (*self._built_in, *added)}
+
+    def read(self, data: Mapping[str, Any]) -> C:
+        kind = str(data.get("kind", "")).lower()
+        if kind not in self.kinds:
+            raise Problem(f'Unknown {self.noun} kind "{kind}". {suggestion(kind, self.kinds)}')
+        try:
+            return self.kinds[kind].read({**data, "kind": kind})
+        except Problem as problem:
+            raise Problem(f"{self.noun.capitalize()} {kind}: {problem}") from problem
+
+    def from_spec(self, spec: str) -> C:
+        """Read `KIND`, `KIND:MODEL`, or `@FILE` with all the settings in TOML or JSON."""
+        if not spec.startswith("@"):
+            kind, _, model = spec.partition(":")
+            data = {"kind": kind, "model": model} if model else {"kind": kind}
+            return self.read(data).relative_to(Path.cwd())
+        path = Path(spec[1:]).expanduser()
+        try:
+            text = path.read_text("utf-8-sig")
+            whole = json.loads(text) if text.lstrip().startswith("{") else tomllib.loads(text)
+        except (OSError, ValueError) as error:
+            raise Problem(f"Cannot read the {self.noun} settings in {path}: {error}") from error
+        section = whole.get(self.noun)
+        return self.read(section if isinstance(section, dict) else whole).relative_to(path.parent)

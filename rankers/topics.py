@@ -1,0 +1,34 @@
+"""Topics, and the ones that ship with Rankoff."""
+
+import tomllib
+from functools import cache
+from importlib.resources import files
+from typing import Annotated
+
+from pydantic import AfterValidator, ConfigDict, Field, StringConstraints
+
+from rankers.settings import Settings
+from rankers.text import normalise
+
+TOPIC_ID = r"^[\w.-]{1,40}$"
+Query = Annotated[
+    str,
+    AfterValidator(lambda query: " ".join(normalise(query).split())),
+    StringConstraints(min_length=1, max_length=300),
+]
+Text = Annotated[str, StringConstraints(max_length=20_000), AfterValidator(normalise)]
+
+
+class Topic(Settings):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    id: str = Field(pattern=TOPIC_ID)
+    queries: tuple[Query, ...] = Field(min_length=1, max_length=10)
+    description: Text = ""
+    initial_document: Text = ""
+
+
+@cache
+def built_in_topics() -> tuple[Topic, ...]:
+    data = tomllib.loads((files("rankers") / "topics.toml").read_text("utf-8"))
+    return tuple(Topic.read(topic) for topic in data["topics"])
