@@ -1,0 +1,55 @@
+"""Choosing the ranker and the bots."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+
+from agents.registry import AGENTS
+from competition.admin.pages import back, show
+from competition.admin.settings_forms import ComponentForm
+from competition.models import Competition
+from competition.play.editing import change_bots, change_ranker
+from competition.records.competition_file import BotPlan
+from rankers.errors import Problem
+from rankers.registry import RANKERS
+
+
+class RankerForm(ComponentForm):
+    registry = RANKERS
+
+
+class BotForm(ComponentForm):
+    registry = AGENTS
+    kind = forms.ChoiceField(
+        choices=[("", "No bot")], required=False, widget=forms.Select({"class": "kind"})
+    )
+    per_match = forms.IntegerField(
+        min_value=0,
+        max_value=50,
+        initial=1,
+        help_text="Seats kept for it in every match. 0: it only fills seats that students leave.",
+    )
+
+
+def ranker(request: HttpRequest, competition: Competition) -> HttpResponse:
+    form = RankerForm(request.POST or None, initial=competition.ranker)
+    if form.is_valid():
+        change_ranker(competition, form.cleaned_data["component"])
+        return back(competition, "run")
+    return show(request, competition, "ranker", form=form)
+
+
+def bots(request: HttpRequest, competition: Competition) -> HttpResponse:
+    initial = [bot.agent | {"per_match": bot.per_match} for bot in competition.bots.all()]
+    formset_class = forms.formset_factory(BotForm, extra=max(3 - len(initial), 1), max_num=20)
+    formset = formset_class(request.POST or None, initial=initial)
+    if formset.is_valid():
+        chosen = [data for data in formset.cleaned_data if "component" in data]
+        try:
+            change_bots(competition, [BotPlan(d["component"], d["per_match"]) for d in chosen])
+        except Problem as problem:
+            messages.error(request, str(problem))
+        else:
+            messages.success(request, "The bots are saved.")
+            return back(competition, "bots")
+    return show(request, competition, "bots", formset=formset)

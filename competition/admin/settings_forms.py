@@ -1,0 +1,126 @@
+"""Forms made from the typed settings of rules, rankers and agents, so nobody types JSON."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, ClassVar, Literal, TypeVar, get_args, get_origin
+
+from django import forms
+from pydantic import ValidationError
+from pydantic.fields import FieldInfo
+
+from rankers.errors import Problem
+from rankers.model_files import UsesModel
+from rankers.settings import FOUND, MULTILINE, Registry, Settings
+
+S = TypeVar("S", bound=Settings)
+
+
+class NumbersField(forms.CharField):
+    """Numbers or fractions, with commas between."""
+
+    def prepare_value(self, value: Any) -> Any:
+        if not isinstance(value, list | tuple):
+            return value
+        thirds = [Fraction(number).limit_denominator(12) for number in value]
+        return ", ".join(
+            str(f) if float(f) == n and f.denominator % 3 == 0 else f"{n:.15g}"
+            for n, f in zip(value, thirds, strict=True)
+        )
+
+    def to_python(self, value: Any) -> Any:
+        parts = str(self.prepare_value(value) or "").replace(",", " ").split()
+        try:
+            return [float(Fraction(part) if "/" in part else part) for part in parts]
+        except (ValueError, ArithmeticError):
+            raise forms.ValidationError("Give numbers, such as 1, 2/3, 0.5, 0.") from None
+
+
+def _field(name: str, info: FieldInfo) -> forms.Field:
+    options: dict[str, Any] = {
+        "label": info.title or name.replace("_", " ").capitalize(),
+        "help_text": info.description or "",
+        "initial": info.default,
+        "required": False,
+    }
+    kind = info.annotation
+    if get_origin(kind) is Literal:
+        choices = [(choice, choice.replace("_", " ")) for choice in get_args(kind)]
+        return forms.ChoiceField(choices=choices, **options)
+    if get_origin(kind) is tuple:
+        return NumbersField(**options)
+    if kind is bool:
+        return forms.BooleanField(**options)
+    if kind in (int, float):
+        return (forms.IntegerField if kind is int else forms.FloatField)(**options)
+    if info.json_schema_extra == MULTILINE:
+        return forms.CharField(widget=forms.Textarea({"rows": 4}), **options)
+    # An optional text is a prefix, and a prefix ends in a space that matters.
+    return forms.CharField(strip=kind is str, **options)
+
+
+def add_fields(
+    form: forms.BaseForm, settings: type[Settings], values: Mapping[str, Any], prefix: str = ""
+) -> list[str]:
+    names = []
+    for name, info in settings.model_fields.items():
+        if name != "kind" and info.json_schema_extra != FOUND:
+            field = form.fields[prefix + name] = _field(name, info)
+            field.initial = values.get(name, field.initial)
+            names.append(prefix + name)
+    return names
+
+
+def read_fields(form: forms.BaseForm, settings: type[S], prefix: str = "") -> S | None:
+    """The settings, or None with each fault beside its field. An empty field means the default."""
+    given = {name: form.cleaned_data.get(prefix + name) for name in settings.model_fields}
+    values = {
+        name: value.replace("\r\n", "\n") if isinstance(value, str) else value
+        for name, value in given.items()
+        if value not in (None, "", [])
+    }
+    try:
+        return settings.model_validate(values)
+    except ValidationError as error:
+        for found in error.errors():
+            name = prefix + str(found["loc"][0]) if found["loc"] else ""
+            message = found["msg"].removeprefix("Value error, ")
+            form.add_error(
+                name if name in form.fields else None, f"{message[0].upper()}{message[1:]}."
+            )
+        return None
+
+
+class ComponentForm(forms.Form):
+    """Choose a kind of ranker or agent, and fill in that kind's settings."""
+
+    registry: ClassVar[Registry[Any]]
+    kind = forms.ChoiceField(widget=forms.Select({"class": "kind"}))
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        kinds = self.registry.kinds
+        labels = [(kind, (cls.__doc__ or kind).splitlines()[0]) for kind, cls in kinds.items()]
+        self.fields["kind"].choices = [*self.fields["kind"].choices, *labels]  # type: ignore[attr-defined]
+        self._names = {
+            kind: add_fields(
+                self, cls, self.initial if self.initial.get("kind") == kind else {}, f"{kind}_"
+            )
+            for kind, cls in kinds.items()
+        }
+
+    def groups(self) -> list[tuple[str, list[forms.BoundField]]]:
+        return [(kind, [self[name] for name in names]) for kind, names in self._names.items()]
+
+    def clean(self) -> None:
+        kind = self.cleaned_data.get("kind")
+        for other, names in self._names.items():
+            for name in names if other != kind else ():
+                self.errors.pop(name, None)
+        if kind and (component := read_fields(self, self.registry.kinds[kind], f"{kind}_")):
+            component = self.cleaned_data["component"] = component.relative_to(Path.cwd())
+            try:
+                if isinstance(component, UsesModel):
+                    component.local_files()
+            except (Problem, OSError) as problem:
+                self.add_error(f"{kind}_model", str(problem))

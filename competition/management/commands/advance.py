@@ -1,0 +1,27 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from competition.management.base import RankoffCommand
+from competition.play.advancing import advance
+from competition.play.checking import insist
+from competition.play.setup import find
+from competition.play.work import run_any
+from competition.site.home import server_is_running
+
+
+class Command(RankoffCommand):
+    help = "Open round 1; or close the open round, wait until it is published, and open the next."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug", metavar="SLUG")
+        parser.add_argument("--round", type=int, metavar="N", help="Only if round N is open.")
+        parser.add_argument("--insist", action="store_true", help="Accept a ranker near chance.")
+
+    def handle(self, *args: Any, slug: str, **options: Any) -> None:
+        competition = find(slug)
+        if options["insist"]:
+            insist(competition)
+        lines = advance(
+            competition, options["round"], lambda: not server_is_running() and run_any()
+        )
+        self.stdout.write("\n".join(lines))

@@ -1,0 +1,31 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+
+from competition.management.base import RankoffCommand
+from competition.play.checking import keep_trial, obstacles, try_out
+from competition.play.setup import create_competition, validate
+from competition.records.competition_file import read_plan
+
+
+class Command(RankoffCommand):
+    help = "Make a competition from a competition file, after fetching and checking its models."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        plan = read_plan(file)
+        validate(plan)
+        trial = try_out(plan.ranker, [bot.agent for bot in plan.bots])
+        with transaction.atomic():
+            competition = create_competition(plan)
+            keep_trial(competition, trial)
+        self.stdout.write(
+            f'Created "{plan.slug}". Students: {len(plan.students)}, topics: {len(plan.topics)}, '
+            f"rounds: {plan.rules.rounds}, ranker: {plan.ranker}."
+        )
+        for obstacle in obstacles(competition):
+            self.stderr.write(f"Before it can start: {obstacle}")

@@ -1,0 +1,17 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from competition.management.base import RankoffCommand
+from competition.play.setup import find
+from competition.play.students import links_csv
+from competition.site.home import address
+
+
+class Command(RankoffCommand):
+    help = "Print each student's personal sign-in link, as CSV."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug", metavar="SLUG")
+
+    def handle(self, *args: Any, slug: str, **options: Any) -> None:
+        self.stdout.write(links_csv(find(slug), address()))

@@ -1,0 +1,60 @@
+"""What a round leaves on record. None of it changes once written."""
+
+from django.db import models
+
+from competition.models.rounds import Round, Seat
+
+
+class Document(models.Model):
+    round = models.ForeignKey(Round, models.CASCADE, related_name="documents")
+    seat = models.ForeignKey(Seat, models.CASCADE, related_name="documents")
+    docno = models.CharField(max_length=200)
+    #: Null where an imported record withholds it.
+    text = models.TextField(null=True)  # noqa: DJ001
+    carried_over = models.BooleanField(null=True)
+    points = models.FloatField(null=True)
+    relevance = models.IntegerField(null=True)
+    stuffing = models.IntegerField(null=True)
+    quality = models.IntegerField(null=True)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["round", "seat"], name="document_turn"),)
+
+    def __str__(self) -> str:
+        return self.docno
+
+
+class Ranking(models.Model):
+    round = models.ForeignKey(Round, models.CASCADE, related_name="rankings")
+    #: Number 1 is the one that publishers saw.
+    number = models.PositiveSmallIntegerField(default=1)
+    rules = models.JSONField(default=dict)
+    ranker = models.JSONField(default=dict)
+
+    class Meta:
+        constraints = (models.UniqueConstraint(fields=["round", "number"], name="ranking_number"),)
+
+    def __str__(self) -> str:
+        return f"Ranking {self.number}"
+
+
+class Placement(models.Model):
+    ranking = models.ForeignKey(Ranking, models.CASCADE, related_name="placements")
+    document = models.ForeignKey(Document, models.CASCADE, related_name="placements")
+    query_index = models.PositiveSmallIntegerField()
+    query = models.TextField(null=True)  # noqa: DJ001
+    position = models.PositiveIntegerField()
+    score = models.FloatField(null=True)
+    tied = models.BooleanField(null=True)
+    points = models.FloatField(null=True)
+    penalties = models.JSONField(default=list)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(
+                fields=["document", "ranking", "query_index"], name="placement_query"
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"Position {self.position}"

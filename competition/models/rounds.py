@@ -1,0 +1,101 @@
+"""Matches, rounds, and what is written in them."""
+
+from django.db import models
+
+from competition.models.people import Publisher
+from competition.models.setup import Competition, Topic
+
+
+class Match(models.Model):
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="matches")
+    topic = models.ForeignKey(Topic, models.RESTRICT, related_name="matches")
+    key = models.CharField(max_length=200)
+
+    class Meta:
+        ordering = ("id",)
+        constraints = (models.UniqueConstraint(fields=["competition", "key"], name="match_key"),)
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Seat(models.Model):
+    match = models.ForeignKey(Match, models.CASCADE, related_name="seats")
+    publisher = models.ForeignKey(Publisher, models.RESTRICT, related_name="seats")
+    slot = models.PositiveIntegerField()
+    pseudonym = models.CharField(max_length=200, blank=True)
+    #: Names the seat in addresses, where an id would show the order of creation.
+    code = models.CharField(max_length=32, db_index=True, blank=True)
+
+    class Meta:
+        constraints = (
+            models.UniqueConstraint(fields=["match", "slot"], name="seat_slot"),
+            models.UniqueConstraint(fields=["match", "publisher"], name="seat_publisher"),
+        )
+
+    def __str__(self) -> str:
+        return self.pseudonym
+
+
+class Round(models.Model):
+    class State(models.TextChoices):
+        SCHEDULED = "scheduled"
+        OPEN = "open"
+        CLOSED = "closed"
+        PUBLISHED = "published"
+
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="rounds")
+    number = models.PositiveIntegerField()
+    state = models.CharField(max_length=10, choices=State, default=State.SCHEDULED, db_index=True)
+    opens_at = models.DateTimeField(null=True, blank=True)
+    deadline = models.DateTimeField(null=True, blank=True)
+    #: The instructor's deadline, where the site has had to move it.
+    moved_from = models.DateTimeField(null=True)
+    #: When the site last took submissions, as noted in the round's last tenth.
+    site_seen_at = models.DateTimeField(null=True)
+    opened_at = models.DateTimeField(null=True)
+    closed_at = models.DateTimeField(null=True)
+    bots_due_at = models.DateTimeField(null=True)
+    published_at = models.DateTimeField(null=True)
+    #: Pinned when the round opens.
+    rules = models.JSONField(default=dict)
+    ranker = models.JSONField(default=dict)
+
+    class Meta:
+        ordering = ("number",)
+        constraints = (
+            models.UniqueConstraint(fields=["competition", "number"], name="round_number"),
+            models.UniqueConstraint(
+                fields=["competition"],
+                condition=models.Q(state__in=["open", "closed"]),
+                name="one_round_in_play",
+            ),
+        )
+
+    def __str__(self) -> str:
+        return f"Round {self.number}"
+
+
+class Draft(models.Model):
+    seat = models.OneToOneField(Seat, models.CASCADE, primary_key=True)
+    text = models.TextField()
+    version = models.PositiveIntegerField(default=0)
+    #: The open page that saved last, and that page's count of its saves.
+    editor = models.CharField(max_length=32, blank=True)
+    sequence = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"Draft {self.version}"
+
+
+class Submission(models.Model):
+    seat = models.ForeignKey(Seat, models.CASCADE, related_name="submissions")
+    round = models.ForeignKey(Round, models.CASCADE, related_name="submissions")
+    text = models.TextField()
+    received_at = models.DateTimeField()
+
+    class Meta:
+        indexes = (models.Index(fields=["round", "seat"]),)
+
+    def __str__(self) -> str:
+        return f"Submission at {self.received_at}"

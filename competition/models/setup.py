@@ -1,0 +1,111 @@
+"""What an instructor sets up."""
+
+import secrets
+
+from django.core.validators import MaxValueValidator, RegexValidator
+from django.db import models
+
+from competition.records.competition_file import BOT_WAIT, MAX_SEED
+from competition.rules.settings import Rules
+from rankers import topics
+from rankers.check import Check
+
+
+def new_secret() -> str:
+    return secrets.token_urlsafe(24)
+
+
+class Competition(models.Model):
+    class Origin(models.TextChoices):
+        COURSE = "course"
+        DEMO = "demo"
+        IMPORTED = "imported"
+
+    title = models.CharField(max_length=200)
+    slug = models.SlugField(unique=True, help_text="Its name in addresses and commands.")
+    origin = models.CharField(max_length=10, choices=Origin, default=Origin.COURSE)
+    time_zone = models.CharField(max_length=64, default="UTC", help_text="For the schedule.")
+    seed = models.PositiveBigIntegerField(
+        null=True,
+        blank=True,
+        validators=[MaxValueValidator(MAX_SEED)],
+        help_text="Orders ties and drives the bots. Empty: a random one.",
+    )
+    bot_wait = models.PositiveIntegerField(
+        default=BOT_WAIT,
+        validators=[MaxValueValidator(86_400)],
+        help_text="Seconds that a closed round waits for slow bots.",
+    )
+    rules = models.JSONField(default=dict)
+    #: The ranker as it was chosen, and as its check found it: with the model's hash, or empty.
+    ranker = models.JSONField(default=dict)
+    pinned_ranker = models.JSONField(default=dict)
+    ranker_check = models.JSONField(default=dict)
+    insisted = models.BooleanField(default=False)
+    #: Deals pseudonyms and bots' seats. Never exported or copied.
+    secret = models.CharField(max_length=64, default=new_secret)
+    #: Counts the changes that students may see, and no others.
+    revision = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def game_rules(self) -> Rules:
+        return Rules.read(self.rules)
+
+    @property
+    def check_result(self) -> Check | None:
+        return Check(**self.ranker_check) if self.ranker_check else None
+
+    @property
+    def imported(self) -> bool:
+        return self.origin == self.Origin.IMPORTED
+
+    @property
+    def started(self) -> bool:
+        return self.imported or self.rounds.exclude(state="scheduled").exists()
+
+
+class Topic(models.Model):
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="topics")
+    key = models.CharField(
+        "id",
+        max_length=200,
+        validators=[RegexValidator(topics.TOPIC_ID, "Use up to 40 letters, digits and hyphens.")],
+    )
+    queries = models.JSONField(default=list)
+    # Null where an imported dataset does not say.
+    description = models.TextField(null=True, blank=True)  # noqa: DJ001
+    initial_document = models.TextField(null=True)  # noqa: DJ001
+    initial_judgments = models.JSONField(null=True, blank=True)
+
+    class Meta:
+        ordering = ("id",)
+        constraints = (models.UniqueConstraint(fields=["competition", "key"], name="topic_key"),)
+
+    def __str__(self) -> str:
+        return self.queries[0] if self.queries else self.key
+
+    def plain(self) -> topics.Topic:
+        texts = {"description": self.description, "initial_document": self.initial_document}
+        return topics.Topic.read(
+            {"id": self.key, "queries": self.queries} | {k: v or "" for k, v in texts.items()}
+        )
+
+
+class Bot(models.Model):
+    """A kind of bot, and how many of it each match gets."""
+
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="bots")
+    agent = models.JSONField(default=dict)
+    pinned_agent = models.JSONField(default=dict)
+    per_match = models.PositiveSmallIntegerField(
+        default=1, help_text="Seats kept for this bot in each match. 0: it only fills empty seats."
+    )
+
+    class Meta:
+        ordering = ("id",)
+
+    def __str__(self) -> str:
+        return str(self.agent.get("kind", "bot"))

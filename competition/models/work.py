@@ -1,0 +1,68 @@
+"""Slow work, and what it has computed."""
+
+from collections.abc import Collection, Mapping
+
+from django.db import models
+
+from competition.models.rounds import Round, Seat
+from competition.models.setup import Competition
+
+
+class Job(models.Model):
+    class Lane(models.TextChoices):
+        PUBLISH = "publish"
+        SCORE = "score"
+        SLOW = "slow"
+
+    class State(models.TextChoices):
+        QUEUED = "queued"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    key = models.CharField(max_length=100, unique=True)
+    task = models.CharField(max_length=20)
+    competition = models.ForeignKey(Competition, models.CASCADE, related_name="jobs")
+    round = models.ForeignKey(Round, models.CASCADE, null=True, related_name="jobs")
+    seat = models.ForeignKey(Seat, models.CASCADE, null=True)
+    lane = models.CharField(max_length=10, choices=Lane)
+    #: Lower goes first.
+    priority = models.SmallIntegerField(default=0)
+    state = models.CharField(max_length=10, choices=State, default=State.QUEUED)
+    #: When it may be claimed: a queued job's earliest start, or the end of a running one's lease.
+    free_at = models.DateTimeField()
+    claim = models.CharField(max_length=32, blank=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    progress = models.CharField(max_length=300, blank=True)
+    done = models.PositiveIntegerField(default=0)
+    total = models.PositiveIntegerField(default=0)
+    error = models.TextField(blank=True)
+
+    class Meta:
+        indexes = (models.Index(fields=["state", "lane", "priority", "free_at"]),)
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class StoredValue(models.Model):
+    key = models.CharField(max_length=64, primary_key=True)
+    value = models.FloatField()
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class DatabaseStore:
+    """The rankers' store, shared by every process and every competition."""
+
+    def get(self, keys: Collection[str]) -> dict[str, float]:
+        wanted, found = list(keys), {}
+        for start in range(0, len(wanted), 900):
+            rows = StoredValue.objects.filter(key__in=wanted[start : start + 900])
+            found.update(dict(rows.values_list("key", "value")))
+        return found
+
+    def add(self, values: Mapping[str, float]) -> None:
+        rows = [StoredValue(key=key, value=value) for key, value in values.items()]
+        StoredValue.objects.bulk_create(rows, ignore_conflicts=True)

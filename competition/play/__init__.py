@@ -1,0 +1,1 @@
+"""Each thing that can happen in a competition, as one function."""

@@ -1,0 +1,73 @@
+"""Rounds that open and close by the clock, and deadlines that wait out an outage."""
+
+from datetime import datetime, timedelta
+
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from competition.models import Round
+from competition.play.checking import obstacles
+from competition.play.locks import locked, tell_students
+from competition.play.rounds import close_round, open_if_due
+from competition.rules import timing
+
+#: A pulse later than this means that the site was down, not merely busy.
+PULSE_SLACK = timedelta(seconds=2.5)
+
+
+def _to_close() -> QuerySet[Round]:
+    """The web process has seen these deadlines pass, so it had its chance to extend them."""
+    return Round.objects.filter(state=Round.State.OPEN, site_seen_at__gte=F("deadline"))
+
+
+def _to_open() -> list[Round]:
+    unfinished = Round.objects.exclude(state=Round.State.PUBLISHED)
+    earlier = unfinished.filter(competition=OuterRef("competition"), number__lt=OuterRef("number"))
+    due = Q(opens_at__lte=timezone.now()) | Q(opens_at=None, number__gt=1)
+    rounds = Round.objects.filter(due, ~Exists(earlier), state=Round.State.SCHEDULED)
+    return [r for r in rounds.select_related("competition") if not obstacles(r.competition)]
+
+
+def anything_due() -> bool:
+    return _to_close().exists() or bool(_to_open())
+
+
+def tick() -> None:
+    for round_ in _to_close():
+        with locked(round_.competition_id) as competition:
+            if _to_close().filter(pk=round_.pk).exists():
+                close_round(competition, round_.number)
+    for round_ in _to_open():
+        open_if_due(round_.competition)
+
+
+def _unseen_since(round_: Round, now: datetime) -> datetime | None:
+    """Since when the site has not been noted as up, if it is time to note it again."""
+    if round_.state != Round.State.OPEN or not round_.deadline or not round_.opened_at:
+        return None
+    watched_from = timing.last_tenth(round_.opened_at, round_.deadline)
+    since = max(watched_from, round_.site_seen_at or watched_from)
+    due = min(since + timing.pulse_interval(since, round_.deadline), round_.deadline)
+    return since if since < round_.deadline and now >= due else None
+
+
+def pulse(slack: timedelta = PULSE_SLACK) -> None:
+    """Called by the web process while it takes submissions. A gap extends the round."""
+    for round_ in Round.objects.filter(state=Round.State.OPEN, deadline__isnull=False):
+        # Read before the lock: waiting for it behind a rush of submissions is no outage.
+        awake_at = timezone.now()
+        if _unseen_since(round_, awake_at) is None:
+            continue
+        with locked(round_.competition_id) as competition:
+            round_.refresh_from_db()
+            since, deadline = _unseen_since(round_, awake_at), round_.deadline
+            if not (since and deadline and round_.opened_at):
+                continue
+            now = round_.site_seen_at = timezone.now()
+            if awake_at - since > timing.pulse_interval(since, deadline) + slack:
+                round_.moved_from = round_.moved_from or deadline
+                round_.deadline = timing.deadline_after_outage(
+                    now, since, round_.opened_at, deadline
+                )
+                tell_students(competition)
+            round_.save()

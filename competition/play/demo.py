@@ -1,0 +1,71 @@
+"""The demo: one person against four bots, with nothing to download."""
+
+import secrets
+
+from django.db import transaction
+
+from agents.lexical import Lexical
+from agents.static import Static
+from competition.models import Competition, Publisher
+from competition.play import jobs
+from competition.play.checking import Trial, keep_trial, try_out
+from competition.play.rounds import close_round, current_round, open_round
+from competition.play.setup import create_competition
+from competition.play.students import students_of
+from competition.records.competition_file import BotPlan, Plan
+from competition.records.roster import Student
+from competition.rules.settings import Rules
+from rankers.bm25 import BM25
+from rankers.errors import Problem
+from rankers.registry import RANKERS
+from rankers.topics import built_in_topics
+
+SLUG = "demo"
+_BOTS = (BotPlan(Lexical(), per_match=3), BotPlan(Static()))
+_AGENTS = [bot.agent for bot in _BOTS]
+
+
+@transaction.atomic
+def _begin(trial: Trial, slug: str) -> Publisher:
+    plan = Plan(
+        slug=slug,
+        title="Rankoff demo",
+        topics=[
+            topic.model_copy(update={"queries": topic.queries[:1]})
+            for topic in [secrets.choice(built_in_topics())]
+        ],
+        rules=Rules(rounds=5),
+        ranker=trial.ranker,
+        bots=_BOTS,
+        students=[Student("Guest")],
+    )
+    competition = create_competition(plan, Competition.Origin.DEMO)
+    keep_trial(competition, trial)
+    open_round(competition, 1)
+    return students_of(competition).get()
+
+
+def create_demo() -> Publisher:
+    # Snowball, since Krovetz needs a compiler to install.
+    trial = try_out(BM25(stemmer="snowball"), _AGENTS)
+    taken = Competition.objects.filter(slug=SLUG).exists()
+    return _begin(trial, f"{SLUG}-{secrets.token_hex(2)}" if taken else SLUG)
+
+
+def demo_guest() -> Publisher | None:
+    return Publisher.objects.filter(competition__origin="demo", token__isnull=False).first()
+
+
+@transaction.atomic
+def advance_demo(guest: Publisher, round_number: int) -> None:
+    """End the named round; after the last, start afresh on another topic under the same link."""
+    competition = guest.competition
+    if competition.origin != Competition.Origin.DEMO:
+        raise Problem("Only a demo can be advanced from a seat.")
+    if current_round(competition):
+        close_round(competition, round_number)
+        jobs.retry(competition)
+    elif check := competition.check_result:
+        trial = Trial(RANKERS.read(competition.pinned_ranker), check, _AGENTS)
+        competition.delete()
+        Publisher.objects.filter(pk=_begin(trial, competition.slug).pk).update(token=guest.token)

@@ -1,0 +1,22 @@
+"""Every change to a game in play holds its competition's lock, and only then reads the clock."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import F
+
+from competition.models import Competition
+
+
+@contextmanager
+def locked(competition: Competition | int) -> Iterator[Competition]:
+    """A transaction with the competition as it now is. SQLite locks on BEGIN IMMEDIATE."""
+    pk = competition if isinstance(competition, int) else competition.pk
+    with transaction.atomic():
+        yield Competition.objects.select_for_update().get(pk=pk)
+
+
+def tell_students(competition: Competition) -> None:
+    """Make open pages fetch anew. Call it only for what every student may know."""
+    Competition.objects.filter(pk=competition.pk).update(revision=F("revision") + 1)

@@ -1,0 +1,85 @@
+"""Running one job: its progress, its lease, and what becomes of a failure."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from django.db import DatabaseError, connection
+from django.utils import timezone
+
+from competition.models import Job
+from competition.play import jobs
+from competition.play.bots import play_bot
+from competition.play.checking import check_setup
+from competition.play.publishing import publish_round
+from competition.play.scoring import score_round
+from rankers import progress
+from rankers.errors import Problem
+
+log = logging.getLogger(__name__)
+
+_TASKS: dict[str, Callable[[Job], None]] = {
+    jobs.Task.CHECK: lambda job: check_setup(job.competition),
+    jobs.Task.BOT: lambda job: play_bot(job.seat_id or 0, job.round_id or 0),
+    jobs.Task.SCORE: lambda job: score_round(job.round_id or 0),
+    jobs.Task.PUBLISH: lambda job: publish_round(job.round_id or 0),
+}
+
+
+@contextmanager
+def _attended(job: Job) -> Iterator[None]:
+    """Renew the job's lease and store its latest progress, once a second."""
+    latest: dict[str, object] = {}
+    finished = threading.Event()
+
+    def attend() -> None:
+        while not finished.wait(1):
+            try:
+                jobs.update(job, free_at=timezone.now() + jobs.LEASE, **latest)
+            except DatabaseError:
+                log.exception("Could not renew the lease on %s", job)
+        connection.close()
+
+    def note(what: str, done: int, total: int) -> None:
+        latest.update(progress=what[:300], done=done, total=total)
+
+    attendant = threading.Thread(target=attend, daemon=True)
+    attendant.start()
+    try:
+        with progress.listening(note):
+            yield
+    finally:
+        finished.set()
+        attendant.join()
+
+
+def run_next(lane: str) -> bool:
+    """Run the lane's most urgent job. False if it has none."""
+    if (job := jobs.claim(lane)) is None:
+        return False
+    try:
+        with _attended(job):
+            _TASKS[job.task](job)
+    except jobs.NotYet as later:
+        jobs.update(job, state=Job.State.QUEUED, attempts=0, free_at=timezone.now() + later.delay)
+    except Problem as problem:
+        log.warning("%s: %s", job.competition.slug, problem)
+        jobs.update(job, state=Job.State.FAILED, error=str(problem))
+    except Exception as error:
+        log.exception("%s failed", job)
+        jobs.update(
+            job,
+            state=Job.State.FAILED if job.attempts >= jobs.MAX_ATTEMPTS else Job.State.QUEUED,
+            error=f"{type(error).__name__}: {error}",
+            free_at=timezone.now() + timedelta(seconds=job.attempts),
+        )
+    else:
+        jobs.update(job, state=Job.State.DONE, error="", progress="")
+    return True
+
+
+def run_any() -> bool:
+    """Do one job of any lane in this process, for when no server is running."""
+    return any(map(run_next, (Job.Lane.SLOW, Job.Lane.SCORE, Job.Lane.PUBLISH)))

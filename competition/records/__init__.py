@@ -1,0 +1,1 @@
+"""Competitions as plain data, and the files that hold them. No Django."""

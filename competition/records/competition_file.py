@@ -1,0 +1,165 @@
+"""The competition file: a whole set-up in TOML."""
+
+import tomllib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
+from pathlib import Path
+from typing import Any, TypeVar
+from zoneinfo import ZoneInfo, available_timezones
+
+from pydantic import Field, field_validator
+
+from agents.base import Agent
+from agents.registry import AGENTS
+from competition.records.files import decode, read_bytes
+from competition.records.roster import Student, read_roster
+from competition.records.tables import MAX_BYTES
+from competition.records.topic_files import distinct, read_topics
+from competition.rules.settings import Rules
+from rankers.base import Ranker
+from rankers.bm25 import BM25
+from rankers.errors import Problem
+from rankers.registry import RANKERS
+from rankers.settings import Settings, suggestion
+from rankers.text import length_problem
+from rankers.topics import Topic
+
+SLUG = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,49}$"
+MAX_SEED = 2**53 - 1  # The largest whole number that every JSON reader keeps exactly.
+BOT_WAIT = 600
+T = TypeVar("T")
+
+
+class Times(Settings):
+    round: int = Field(ge=1)
+    opens_at: datetime | None = None
+    deadline: datetime | None = None
+
+    @field_validator("opens_at", "deadline", mode="before")
+    @classmethod
+    def _has_a_time_of_day(cls, value: object) -> object:
+        if value is None or isinstance(value, datetime):
+            return value
+        if isinstance(value, str) and ":" in value:
+            return value
+        example = value if isinstance(value, date) else "2027-03-01"
+        raise ValueError(f"give a date and a time of day, such as {example} 23:59:00")
+
+
+@dataclass(frozen=True)
+class BotPlan:
+    agent: Agent
+    per_match: int = 1
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A competition before it exists."""
+
+    slug: str
+    title: str
+    topics: Sequence[Topic]
+    rules: Rules = field(default_factory=Rules)
+    ranker: Ranker = field(default_factory=BM25)
+    bots: Sequence[BotPlan] = ()
+    students: Sequence[Student] = ()
+    schedule: Sequence[Times] = ()
+    seed: int | None = None
+    time_zone: str = "UTC"
+    bot_wait: int = BOT_WAIT
+
+
+class _File(Rules):
+    slug: str = Field(pattern=SLUG)
+    title: str = Field(min_length=1, max_length=200)
+    seed: int | None = Field(None, ge=0, le=MAX_SEED)
+    time_zone: str = "UTC"
+    bot_wait: int = Field(BOT_WAIT, ge=0, le=86_400)
+    roster: str = ""
+    ranker: dict[str, Any] = Field(default_factory=lambda: {"kind": "bm25"})
+    bots: tuple[dict[str, Any], ...] = ()
+    topics: tuple[Topic, ...] = Field(min_length=1)
+    schedule: tuple[Times, ...] = ()
+
+    @field_validator("time_zone")
+    @classmethod
+    def _is_a_zone(cls, name: str) -> str:
+        if name != "UTC" and name not in (zones := available_timezones()):
+            raise ValueError(f'unknown zone "{name}". {suggestion(name, zones)[:60]}')
+        return name
+
+
+def in_zone(moment: datetime | None, zone: ZoneInfo) -> datetime | None:
+    """Read a wall-clock time in a zone, refusing one that a clock change skips or repeats."""
+    if moment is None or moment.tzinfo:
+        return moment
+    first, second = (moment.replace(tzinfo=zone, fold=fold).astimezone(UTC) for fold in (0, 1))
+    if first != second:
+        raise Problem(f"{moment} falls in a clock change in {zone.key}. Choose another time.")
+    return first
+
+
+def _read_beside(folder: Path, name: str, reader: Callable[[bytes], T]) -> T:
+    data = read_bytes(folder / Path(name).expanduser(), MAX_BYTES)
+    try:
+        return reader(data)
+    except Problem as problem:
+        raise Problem(f"{name}: {problem}") from problem
+
+
+def _bot(section: Mapping[str, Any], folder: Path) -> BotPlan:
+    settings = dict(section)
+    per_match = settings.pop("per_match", 1)
+    if type(per_match) is not int or per_match < 0:
+        raise Problem("A bot's per_match must be a whole number, 0 or more.")
+    try:
+        return BotPlan(AGENTS.read(settings).relative_to(folder), per_match)
+    except Problem as problem:
+        near = [key for key in settings if '"per_match"' in suggestion(key, ["per_match"])]
+        if near:
+            raise Problem(f'bots: unknown key "{near[0]}". Did you mean "per_match"?') from problem
+        raise
+
+
+def topic_problem(topic: Topic, rules: Rules) -> str | None:
+    """Why nobody could play a topic. The initial document obeys the limit like any text."""
+    problem = length_problem(topic.initial_document, rules.max_terms)
+    return problem and f'Topic "{topic.id}" needs another initial document: {problem}.'
+
+
+def read_plan(path: Path) -> Plan:
+    folder = path.parent
+    try:
+        data = tomllib.loads(decode(read_bytes(path, MAX_BYTES)))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise Problem(f"{path.name} is not valid TOML: {error}") from error
+    if isinstance(data.get("topics"), str):
+        data["topics"] = _read_beside(folder, data["topics"], read_topics)
+    elif isinstance(data.get("topics"), list):
+        data["topics"] = [
+            {"id": f"t{place}", **topic} if isinstance(topic, dict) else topic
+            for place, topic in enumerate(data["topics"], 1)
+        ]
+    file = _File.read(data)
+    zone = ZoneInfo(file.time_zone)
+    return Plan(
+        slug=file.slug,
+        title=file.title,
+        topics=distinct(file.topics),
+        rules=Rules.read(file.model_dump(include=set(Rules.model_fields))),
+        ranker=RANKERS.read({"kind": "bm25", **file.ranker}).relative_to(folder),
+        bots=[_bot(section, folder) for section in file.bots],
+        students=_read_beside(folder, file.roster, read_roster) if file.roster else (),
+        schedule=[
+            Times(
+                round=t.round,
+                opens_at=in_zone(t.opens_at, zone),
+                deadline=in_zone(t.deadline, zone),
+            )
+            for t in file.schedule
+        ],
+        seed=file.seed,
+        time_zone=file.time_zone,
+        bot_wait=file.bot_wait,
+    )

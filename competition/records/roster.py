@@ -1,0 +1,124 @@
+"""Class lists: typed, pasted, or exported by Canvas, Moodle, Blackboard or Google Classroom."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from competition.records.tables import Grid, Row, read_table, readings
+from rankers.errors import Problem
+
+_FIELDS = {
+    "name": "(student|full|studentfull)?name|student",
+    "first": "(first|given|fore)name|first",
+    "last": "(last|family|sur)name|last",
+    "email": "(student)?e?mail(address)?",
+    "login": "sisloginid|username|login(id)?",
+    "id": "id|idnumber|studentid|studentnumber",
+    "sis_id": "sisuserid",
+    "section": "section",
+}
+_NOT_PEOPLE = {
+    "points possible",
+    "student, test",
+    "test student",
+    "date",
+    "points",
+    "class average",
+}
+_ADDRESS = re.compile(r"(?<![\w.'+%=-])[\w+%=-][\w.'+%=-]*@[\w-]+(?:\.[\w-]+)+")
+
+
+@dataclass(frozen=True)
+class Student:
+    name: str
+    email: str = ""
+    #: What a learning platform knows the student by: login, id, sis_id, section, listed_as.
+    ids: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def identities(self) -> list[str]:
+        """Rows that share one of these are one person."""
+        known = {"email": self.email, **{key: self.ids.get(key, "") for key in ("login", "id")}}
+        found = [f"{kind} {value.casefold()}" for kind, value in known.items() if value]
+        return found or [f"name {self.name.casefold()}"]
+
+
+def _tidy(name: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(name.split()))
+
+
+def _from_row(row: Row) -> Student | None:
+    listed = _tidy(row["name"])
+    name = listed or _tidy(f"{row['first']} {row['last']}")
+    ids = {key: row[key] for key in ("login", "id", "sis_id", "section") if row[key]}
+    email = row["email"].removeprefix("mailto:")
+    if not email and (name.casefold() in _NOT_PEOPLE or not (name or ids)):
+        return None
+    if (
+        "sis_id" in row.cells and listed
+    ):  # Canvas: "Last, First", which its grade import wants back.
+        ids["listed_as"] = listed
+        name = " ".join(reversed(listed.split(", ", 1)))
+    if email and not _ADDRESS.fullmatch(email):
+        raise Problem(f'Row {row.number}: "{email}" is not an e-mail address.')
+    if "email" not in row.cells and _ADDRESS.fullmatch(row["login"]):
+        email = row["login"]
+    return Student(name or email.split("@")[0] or next(iter(ids.values())), email, ids)
+
+
+def _from_list(grid: Grid) -> Iterator[tuple[int, Student]]:
+    """Lines without a header: `Name <address>`, `name, address`, an address, or names alone."""
+    lines = [(number, ", ".join(filter(None, cells))) for number, cells in grid]
+    addressed = any("@" in line for _, line in lines)
+    for number, line in lines:
+        if len(line) > 50_000:
+            raise Problem(f"Row {number} is too long for a name and an address.")
+        addresses = _ADDRESS.findall(line)
+        if len(addresses) != line.count("@") or (addressed and not addresses):
+            raise Problem(f'Row {number}: "{line[:80]}" has no valid e-mail address.')
+        if not addressed:
+            if re.search(r"[;\t]|,.*,", line):
+                raise Problem(f'Row {number} has several columns. Add the header "name,email".')
+            yield number, Student(_tidy(line))
+            continue
+        parts = [_tidy(part.strip(" \t,;|<>\"'()")) for part in _ADDRESS.split(line)]
+        names = [" ".join(parts).strip()] if len(addresses) == 1 else parts
+        for name, address in zip(names, addresses, strict=False):
+            yield number, Student(name or address.split("@")[0], address)
+
+
+def read_roster(source: bytes | str) -> list[Student]:
+    """Each person once. Any fault refuses the whole list and names its row."""
+    grids = list(readings(source))
+    rows = read_table(
+        grids, _FIELDS, lambda found: bool(found & {"name", "last", "email", "login"})
+    )
+    if rows is None:
+        listed = list(_from_list(grids[0] if grids else []))
+    else:
+        listed = [(row.number, student) for row in rows if (student := _from_row(row))]
+    students: list[Student] = []
+    seen: dict[str, tuple[int, Student]] = {}
+    for number, student in listed:
+        if len(student.name) > 200 or len(student.email) > 254:
+            raise Problem(f"Row {number}: the name or address is too long. Is a quote left open?")
+        earlier = next((seen[key] for key in student.identities if key in seen), None)
+        if earlier is None:
+            students.append(student)
+            seen |= dict.fromkeys(student.identities, (number, student))
+        elif not student.email and not student.ids:
+            raise Problem(f"Rows {earlier[0]} and {number} have one name. Add addresses.")
+        elif _named(student) and _named(earlier[1]) not in ("", _named(student)):
+            raise Problem(
+                f"Rows {earlier[0]} and {number} give one address or id to two names: "
+                f"{earlier[1].name} and {student.name}."
+            )
+    if not students:
+        raise Problem("The list has no students.")
+    return students
+
+
+def _named(student: Student) -> str:
+    """The name, if one was given."""
+    return "" if student.name == student.email.split("@")[0] else student.name.casefold()

@@ -1,0 +1,90 @@
+"""Lists of topics: a table, TREC Web Track XML, or lines of `id query`."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from competition.records.files import decode
+from competition.records.tables import read_table, readings
+from rankers.errors import Problem
+from rankers.topics import Topic
+
+_FIELDS = {
+    "id": "(topic|query|q)?(id|number|no)",
+    "queries": r"(search)?query\d*|queries|morequeries",
+    "description": "(topic)?description|informationneed|backstory",
+    "initial_document": "initial(document|doc|text)|document|text",
+}
+
+
+def _topic(place: str, **values: object) -> Topic:
+    try:
+        return Topic.read(values)
+    except Problem as problem:
+        raise Problem(f"{place}: {problem}") from problem
+
+
+def _from_xml(text: str) -> list[Topic]:
+    from defusedxml import ElementTree
+
+    try:
+        root = ElementTree.fromstring(text.strip())
+    except (ElementTree.ParseError, ValueError) as error:
+        raise Problem(f"The XML cannot be read: {error}.") from error
+    return [
+        _topic(
+            f"Topic {place}",
+            id=element.get("number", "").strip(),
+            queries=[query.text or "" for query in element.iter("query")],
+            description=" ".join(element.findtext("description", "").split()),
+        )
+        for place, element in enumerate(root.iter("topic"), 1)
+    ]
+
+
+def _from_lines(text: str) -> list[Topic]:
+    topics = []
+    for number, line in enumerate(text.split("\n"), 1):
+        if found := re.fullmatch(r"\s*(\d[\w.-]*)[\s:]+(\S.*)", line):
+            topics.append(_topic(f"Row {number}", id=found[1], queries=[found[2]]))
+        elif line.strip():
+            raise Problem(
+                'No column is headed "query". Add a header, such as '
+                '"id,query,description,initial_document".'
+            )
+    return topics
+
+
+def distinct(topics: Sequence[Topic]) -> Sequence[Topic]:
+    for key, count in Counter(topic.id for topic in topics).items():
+        if count > 1:
+            raise Problem(f'{count} topics have the id "{key}". Give each its own.')
+    return topics
+
+
+def read_topics(source: bytes | str) -> list[Topic]:
+    workbook = isinstance(source, bytes) and source.startswith((b"PK\x03\x04", b"\xd0\xcf"))
+    text = "" if workbook else source if isinstance(source, str) else decode(source)
+    if text.lstrip().startswith("<"):
+        topics = _from_xml(text)
+    elif (rows := read_table(readings(text or source), _FIELDS, lambda f: "queries" in f)) is None:
+        topics = _from_lines(text)
+    else:
+        topics = [
+            _topic(
+                f"Row {row.number}",
+                id=row["id"] or f"t{place}",
+                queries=[
+                    query
+                    for cell in row.cells.get("queries", ())
+                    for query in re.split(r"[\n|]", cell)
+                    if query.strip()
+                ],
+                description=row["description"],
+                initial_document=row["initial_document"],
+            )
+            for place, row in enumerate(rows, 1)
+        ]
+    if not topics:
+        raise Problem('The file has no topics. A table needs a column headed "query".')
+    return list(distinct(topics))

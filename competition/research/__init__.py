@@ -1,0 +1,1 @@
+"""Studies of recorded competitions. No Django."""

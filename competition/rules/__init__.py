@@ -1,0 +1,1 @@
+"""The game as plain functions on plain data. No Django."""

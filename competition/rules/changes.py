@@ -1,0 +1,31 @@
+"""What changed between two versions of a text, term by term."""
+
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from functools import lru_cache
+from typing import Literal
+
+from rankers.text import pieces
+
+
+@dataclass(frozen=True)
+class Changes:
+    runs: tuple[tuple[Literal["kept", "added", "removed"], str], ...]
+    added: int
+    removed: int
+
+
+@lru_cache(maxsize=2048)
+def changes(before: str, after: str) -> Changes:
+    old, new = pieces(before), pieces(after)
+    matcher = SequenceMatcher(None, [p.rstrip() for p in old], [p.rstrip() for p in new], False)
+    runs: list[tuple[Literal["kept", "added", "removed"], str]] = []
+    added = removed = 0
+    for tag, old_from, old_to, new_from, new_to in matcher.get_opcodes():
+        if tag in ("replace", "delete"):
+            runs.append(("removed", "".join(old[old_from:old_to])))
+            removed += old_to - old_from
+        if tag != "delete":
+            runs.append(("kept" if tag == "equal" else "added", "".join(new[new_from:new_to])))
+            added += 0 if tag == "equal" else new_to - new_from
+    return Changes(tuple(runs), added, removed)

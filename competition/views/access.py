@@ -1,0 +1,101 @@
+"""Who a student is. The link's secret sits in a cookie for that competition's pages alone."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from functools import wraps
+
+from django.conf import settings
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.views.csrf import csrf_failure as djangos_csrf_failure
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
+
+from competition.models import Publisher, Seat
+
+COOKIE = "rankoff"
+SIGNED_IN_FOR = timedelta(days=200)
+View = Callable[..., HttpResponse]
+
+
+def find_student(token: str) -> Publisher | None:
+    return Publisher.objects.select_related("competition").filter(token=token).first()
+
+
+def seats() -> QuerySet[Seat]:
+    return Seat.objects.select_related("publisher", "match__topic", "match__competition")
+
+
+def signed_out(request: HttpRequest) -> HttpResponse:
+    """Also the answer for what is somebody else's, or is not there. A posted text comes back."""
+    page = render(
+        request, "student/signed_out.html", {"text": request.POST.get("text")}, status=403
+    )
+    page["Rankoff-Outcome"] = "signed-out"
+    return page
+
+
+def for_student(view: View) -> View:
+    @never_cache
+    @wraps(view)
+    def guarded(request: HttpRequest, slug: str) -> HttpResponse:
+        student = find_student(request.COOKIES.get(COOKIE, ""))
+        if student is None or student.competition.slug != slug:
+            return signed_out(request)
+        return view(request, student)
+
+    return guarded
+
+
+def for_seat(view: View) -> View:
+    @never_cache
+    @wraps(view)
+    def guarded(request: HttpRequest, slug: str, code: str) -> HttpResponse:
+        own = seats().filter(code=code, publisher__token=request.COOKIES.get(COOKIE, ""))
+        seat = own.first()
+        if seat is None or seat.match.competition.slug != slug:
+            return signed_out(request)
+        return view(request, seat)
+
+    return guarded
+
+
+@require_safe
+def front(request: HttpRequest) -> HttpResponse:
+    return render(request, "student/front.html")
+
+
+@never_cache
+@require_safe
+def sign_in(request: HttpRequest, token: str) -> HttpResponse:
+    """Changes nothing on the server, so a mail scanner's visit uses nothing up."""
+    if (student := find_student(token)) is None:
+        return render(request, "student/bad_link.html", status=404)
+    slug = student.competition.slug
+    codes = student.seats.values_list("code", flat=True)
+    response = redirect("match", slug, codes[0]) if len(codes) == 1 else redirect("matches", slug)
+    response.set_cookie(
+        COOKIE,
+        token,
+        max_age=SIGNED_IN_FOR,
+        path=reverse("matches", args=[slug]),
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
+    return response
+
+
+@require_POST
+def sign_out(request: HttpRequest, slug: str) -> HttpResponse:
+    response = redirect("front")
+    response.delete_cookie(COOKIE, path=reverse("matches", args=[slug]), samesite="Lax")
+    return response
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """For a student this means that the browser has dropped its cookies."""
+    student = request.path.startswith("/c/")
+    return signed_out(request) if student else djangos_csrf_failure(request, reason)

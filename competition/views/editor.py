@@ -1,0 +1,99 @@
+"""The match page, and the saves and submissions that come from it."""
+
+import hashlib
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from competition.models import Seat
+from competition.play.seat_view import read_clock, read_desk, read_view
+from competition.play.writing import MAX_DRAFT, Edit, Outcome, Receipt, save_draft, submit
+from competition.views.access import for_seat
+from competition.views.pages import frame
+from competition.views.results import results_context
+from rankers import text
+
+_STATUS = {Outcome.SAVED: 200, Outcome.SUBMITTED: 200, Outcome.TOO_LARGE: 413, Outcome.REFUSED: 422}
+
+
+class EditForm(forms.Form):
+    version = forms.IntegerField(min_value=0, max_value=2**31 - 2)
+    round = forms.IntegerField(min_value=0, max_value=2**31 - 1)
+    editor = forms.SlugField(required=False, max_length=32)
+    sequence = forms.IntegerField(required=False, min_value=0, max_value=2**31 - 1)
+
+
+def _standing(seat: Seat) -> dict[str, Any]:
+    competition = seat.match.competition
+    clock = read_clock(competition)
+    desk = read_desk(seat, clock)
+    state = hashlib.sha256(repr((clock, desk.in_force, desk.submitted)).encode()).hexdigest()[:16]
+    return frame(competition) | {"code": seat.code, "clock": clock, "desk": desk, "state": state}
+
+
+def _page(request: HttpRequest, seat: Seat, posted: dict[str, Any], status: int) -> HttpResponse:
+    context = _standing(seat)
+    view = read_view(seat, context["clock"].published)
+    shown = posted.get("text", context["desk"].draft)
+    context |= results_context(view, request.GET.get("round", "")) | posted
+    context |= {
+        "name": seat.publisher.name,
+        "text": shown,
+        "same": text.normalise(shown) == context["desk"].in_force,
+        "terms": len(text.terms(text.normalise(shown))),
+        "max_characters": view.max_terms * text.CHARACTERS_PER_TERM,
+        "points": seat.match.competition.game_rules.points,
+    }
+    context["script"] = {
+        "term": text.TERM,
+        "normalisation": text.NORMALISATION,
+        "maxTerms": view.max_terms,
+        "maxCharacters": context["max_characters"],
+        "maxDraft": MAX_DRAFT,
+        "draft": context["desk"].draft,
+    }
+    return render(request, "student/match.html", context, status=status)
+
+
+def _answer(request: HttpRequest, seat: Seat, receipt: Receipt, named: int) -> HttpResponse:
+    status = _STATUS.get(receipt.outcome, 409)
+    context: dict[str, Any] = {"receipt": receipt, "named_round": named}
+    if not getattr(request, "htmx", False):
+        if status == 200:
+            return redirect("match", seat.match.competition.slug, seat.code)
+        return _page(request, seat, context | {"text": request.POST["text"]}, status)
+    if receipt.outcome == Outcome.SAVED:
+        response = HttpResponse(status=204)
+    else:
+        response = render(request, "student/update.html", context | _standing(seat), status=status)
+    response["Rankoff-Outcome"], response["Rankoff-Version"] = receipt.outcome, receipt.version
+    return response
+
+
+@for_seat
+@require_http_methods(["GET", "HEAD", "POST"])
+def match(request: HttpRequest, seat: Seat) -> HttpResponse:
+    if request.method != "POST":
+        return _page(request, seat, {}, 200)
+    form = EditForm(request.POST)
+    if not form.is_valid() or "text" not in request.POST:
+        return HttpResponseBadRequest("The form is incomplete. Go back, copy your text and reload.")
+    data = form.cleaned_data
+    edit = Edit(request.POST["text"], data["version"], data["editor"], data["sequence"] or 0)
+    saving = request.POST.get("action") == "save"
+    receipt = save_draft(seat, edit) if saving else submit(seat, data["round"], edit)
+    return _answer(request, seat, receipt, data["round"])
+
+
+@for_seat
+@require_safe
+def standing(request: HttpRequest, seat: Seat) -> HttpResponse:
+    """The clock and the text in force, if they differ from what the page holds."""
+    context = _standing(seat)
+    same = request.GET.get("state") == context["state"]
+    response = HttpResponse(status=204) if same else render(request, "student/update.html", context)
+    response["Rankoff-Outcome"], response["Rankoff-Version"] = "read", context["desk"].version
+    return response

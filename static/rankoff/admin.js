@@ -1,0 +1,34 @@
+// Shows only the chosen kind's settings, and asks before what cannot be undone.
+
+for (const component of document.querySelectorAll(".component")) {
+  const choice = component.querySelector("select.kind");
+  const show = () => {
+    for (const group of component.querySelectorAll("[data-kind]")) {
+      group.hidden = !choice.value || ![choice.value, "any"].includes(group.dataset.kind);
+    }
+  };
+  choice.addEventListener("change", show);
+  show();
+}
+
+document.addEventListener("click", (event) => {
+  const question = event.target.closest("[data-confirm]")?.dataset.confirm;
+  if (question && !confirm(question)) event.preventDefault();
+});
+
+// A polled part is replaced only when it differs, so that focus and a click in progress survive.
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (detail.xhr.responseURL.includes("/login/")) {
+    detail.shouldSwap = false;
+    location.reload();
+  }
+  const content = detail.serverResponse.replace(/name="csrfmiddlewaretoken" value="\w+"/g, "");
+  if (content === detail.target.lastContent) detail.shouldSwap = false;
+  detail.target.lastContent = content;
+});
+
+const zone = document.querySelector("#competition_form #id_time_zone");
+if (zone?.value === "UTC" && location.pathname.endsWith("/add/")) {
+  const here = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  if ([...zone.options].some((option) => option.value === here)) zone.value = here;
+}
