@@ -2,8 +2,8 @@
 
 It swaps one of its sentences s for a rival's sentence t, to maximise
 `L (QT(t) - QT(s)) + (1 - L) (ST(t) - ST(s))`. QT is the share of a sentence's words that are in the
-query; ST is its TF.IDF cosine to the centroid of the top texts. A swap that gains nothing, or that
-would break the length limit, is not made.
+query; ST is its TF.IDF cosine to the centroid of the top texts. No swap breaks the length limit,
+and a winner makes none that gains nothing.
 """
 
 import math
@@ -74,7 +74,8 @@ class Lexical(EditingAgent):
             (worth[new] - worth[old], index, new)
             for index, old in enumerate(own)
             for new in theirs
-            if worth[new] > worth[old] and _cosine(vectors[old], vectors[new]) > self.min_similarity
+            if _cosine(vectors[old], vectors[new]) > self.min_similarity
+            and (worth[new] > worth[old] or not ranking[0].own)
         ]
         for _, index, new in sorted(swaps, reverse=True):
             space = own[index][len(own[index].rstrip()) :]

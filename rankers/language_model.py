@@ -4,6 +4,7 @@ A prompt is built from tokens. Only the model's own chat template is read with c
 """
 
 import threading
+import weakref
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice
@@ -33,6 +34,7 @@ class LanguageModel:
                 f"llama.cpp cannot load {path}. It is not a whole GGUF file, or it is too large "
                 "for this machine's memory."
             ) from error
+        weakref.finalize(self, self._llama.close)  # Its own clean-up fails once Python is exiting.
         self.context = min(context, self._cpp.llama_model_n_ctx_train(self._llama.model))
         self._vocabulary = self._cpp.llama_model_get_vocab(self._llama.model)
         self._batch = self._cpp.llama_batch_init(_BATCH, 0, 1)

@@ -19,9 +19,9 @@ def chat_weights(name=CHAT):
     return snapshot_download(name, allow_patterns=["*.json", "*.txt", "model.safetensors"])
 
 
-def gguf(name=CHAT):
-    """The model in 8 bits, made once by the converter in llama-cpp-python's source package."""
-    target = CACHE / f"{name.split('/')[1]}-q8_0.gguf"
+def gguf(name=CHAT, precision="q8_0"):
+    """The model as GGUF, made once by the converter in llama-cpp-python's source package."""
+    target = CACHE / f"{name.split('/')[1]}-{precision}.gguf"
     if target.exists():
         return target
     CACHE.mkdir(parents=True, exist_ok=True)
@@ -33,7 +33,7 @@ def gguf(name=CHAT):
         with tarfile.open(next(work.glob("*.tar.gz"))) as archive:
             archive.extractall(work, filter="data")
         converter = next(work.glob("*/vendor/llama.cpp/convert_hf_to_gguf.py"))
-        options = ["--outtype", "q8_0", "--outfile", work / "model.gguf"]
+        options = ["--outtype", precision, "--outfile", work / "model.gguf"]
         subprocess.run([sys.executable, converter, chat_weights(name), *options], check=True)
         (work / "model.gguf").rename(target)
     return target

@@ -1,0 +1,56 @@
+"""Chromium against `serve` itself."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.site import Site
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+        )
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    site = Site(tmp_path_factory.mktemp("site")).serve()
+    yield site
+    site.stop()
+    assert "Traceback" not in site.log()
+
+
+@pytest.fixture
+def visit(browser, site):
+    """Open a link on a new device. A script error, or a request to another host, fails the test."""
+    devices, faults = [], []
+
+    def visit(link, **options):
+        device = browser.new_context(**options)
+        device.on("weberror", lambda error: faults.append(error.error))
+        device.on("request", lambda r: f":{site.port}/" in r.url or faults.append(r.url))
+        devices.append(device)
+        page = device.new_page()
+        page.goto(link)
+        return page
+
+    yield visit
+    for device in devices:
+        device.close()
+    assert not faults
+
+
+@pytest.fixture
+def admin(site, visit):
+    page = visit(site.address + "/admin/", timezone_id="Europe/Berlin")
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.get_by_label("Username").fill("instructor")
+    page.get_by_label("Password").fill(site.password)
+    page.get_by_role("button", name="Log in").click()
+    return page

@@ -1,0 +1,53 @@
+import csv
+import json
+
+from playwright.sync_api import expect
+
+from tests.browser.steps import follow, press, submit
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        follow(page, name)
+    return download.value.path().read_text("utf-8-sig")
+
+
+def test_an_instructor_sets_up_and_runs_a_game_from_forms(admin, visit):
+    admin.get_by_role("link", name="Add").last.click()
+    admin.get_by_label("Title").press_sequentially("Spring course")
+    admin.get_by_label("Rounds").fill("2")
+    expect(admin.get_by_label("Time zone")).to_have_value("Europe/Berlin")
+    press(admin, "Save and choose topics")
+    admin.get_by_label("Queries:").fill("river otters")
+    admin.get_by_label("Initial document").fill("Otters live by rivers. They eat fish.")
+    press(admin, "Add this topic")
+    follow(admin, "Next: students")
+    admin.get_by_label("Students:").fill("Ada Lovelace <ada@uni.example>\nben@uni.example")
+    press(admin, "Add students")
+    follow(admin, "Next: bots")
+    admin.get_by_label("Kind").first.select_option("static")
+    press(admin, "Save bots")
+    follow(admin, "Next: ranker")
+    expect(admin.locator("#id_dense_model")).to_be_hidden()
+    admin.get_by_label("K1").fill("1.5")
+    press(admin, "Save and check")
+    expect(admin.locator("#status")).to_contain_text("36 of 36 pairs")
+    follow(admin, "Open round 1…")
+    press(admin, "Open round 1")
+
+    ada, _ = csv.DictReader(downloaded(admin, "Sign-in links (CSV)").splitlines())
+    student = visit(ada["link"])
+    submit(student, "River otters, river otters.")
+    follow(admin, "Close round 1…")
+    expect(admin.locator(".page")).to_contain_text("1 of 2 student seats")
+    press(admin, "Close round 1")
+    expect(student.locator("#results-heading")).to_have_text("Round 1: you came 1st")
+    export = json.loads(downloaded(admin, "Export (JSON)"))
+    assert export["rounds"][0]["ranker"]["k1"] == 1.5
+    follow(admin, "Rankings")
+    expect(admin.locator("tbody tr").first).to_contain_text("Ada Lovelace")
+    expect(admin.get_by_text("static bot")).to_have_count(3)
+    follow(admin, "Students")
+    admin.get_by_role("button", name="Revoke").first.click()
+    expect(admin.get_by_text("Revoked")).to_be_visible()
+    expect(visit(ada["link"]).locator("h1")).to_have_text("This link is no longer valid")

@@ -1,0 +1,171 @@
+"""Promise 1 as a student meets it."""
+
+import re
+from datetime import UTC, datetime, timedelta
+from random import Random
+
+import pytest
+from playwright.sync_api import expect
+
+from rankers.text import normalise, terms
+from tests.browser.steps import assert_accessible, follow, press, submit
+from tests.support.game import TOPIC
+
+
+@pytest.fixture
+def slug(request):
+    return re.sub(r"\W", "", request.node.name)[-40:].strip("_")
+
+
+@pytest.fixture
+def link(site, slug):
+    link, _ = site.create(slug, topics=[TOPIC.dump()])
+    site.run("advance", slug)
+    return link
+
+
+def draft(page, text):
+    page.fill("#text", text)
+    expect(page.locator("#saving")).to_contain_text("Draft saved")
+
+
+def test_the_count_agrees_with_the_servers(visit, link):
+    page, random = visit(link), Random(1)
+    alphabet = (
+        "ab-  \t\r\n\x0b\x1c\x85\xa0\u180e\u2003\u200b\u2028\u3000\ufeff中かกא😀\U00020000e\u0301"
+    )
+    texts = ["".join(random.choices(alphabet, k=random.randrange(30))) for _ in range(300)]
+    counts = page.evaluate(
+        """texts => texts.map(value => {
+            text.value = value;
+            text.dispatchEvent(new Event("input"));
+            return Number(terms.textContent);
+        })""",
+        texts,
+    )
+    assert counts == [len(terms(normalise(text))) for text in texts]
+    submit(page, "😀" * 1500)
+    page.fill("#text", "😀" * 1501)
+    expect(page.locator("#count")).to_contain_text("1 characters too long")
+
+
+def test_it_is_plain_which_text_will_be_ranked(visit, link):
+    page = visit(link)
+    verdict = page.locator("#verdict")
+    expect(verdict).to_contain_text("Not handed in yet")
+    press(page, "Submit")
+    expect(verdict).to_contain_text("Handed in for round 1")
+    draft(page, "Something else")
+    page.reload()
+    expect(verdict).to_contain_text("Changes not handed in")
+    press(page, "Discard changes")
+    expect(verdict).to_contain_text("Handed in for round 1")
+    press(page, "Bring changes back")
+    expect(page.locator("#text")).to_have_value("Something else")
+    follow(page, page.inner_text(".course"))
+    assert_accessible(page)
+
+
+def test_a_ranking_arrives_without_disturbing_the_editor(site, slug, visit, link):
+    page = visit(link)
+    draft(page, "Half a thought")
+    page.evaluate("text.setSelectionRange(5, 6); window.sameLoad = true")
+    site.run("advance", slug)
+    expect(page.locator(".result")).to_have_count(5)
+    expect(page.locator(".clock")).to_contain_text("Round 2 of 8")
+    page.keyboard.type("my")
+    expect(page.locator("#text")).to_have_value("Half my thought")
+    assert page.evaluate("window.sameLoad")
+    expect(page.locator(".result.own > div > .text")).to_have_text(TOPIC.initial_document)
+
+
+def test_two_tabs(visit, link):
+    old = visit(link)
+    new = old.context.new_page()
+    new.goto(link)
+    submit(new, "Newer work")
+    expect(old.locator("#conflict blockquote")).to_have_text("Newer work")
+    expect(old.locator("#verdict")).to_contain_text("Changes not handed in")
+    assert_accessible(old)
+    old.fill("#text", "Older work")
+    expect(old.locator("#saving")).to_contain_text("Not saved")
+    press(old, "Keep mine")
+    expect(new.locator("#conflict blockquote")).to_have_text("Older work")
+    expect(new.locator("#text")).to_have_value("Newer work")
+    press(new, "Use the other version")
+    expect(new.locator("#text")).to_have_value("Older work")
+
+
+def test_a_dropped_connection(visit, link):
+    page = visit(link)
+    page.context.set_offline(True)
+    page.fill("#text", "Written in a tunnel")
+    press(page, "Submit")
+    expect(page.locator("#offline")).to_be_visible()
+    expect(page.locator("#unsent")).to_be_visible()
+    page.context.set_offline(False)
+    expect(page.locator("#saving")).to_contain_text("Draft saved")
+    expect(page.locator("#verdict")).to_contain_text("Not handed in")
+    expect(visit(link).locator("#text")).to_have_value("Written in a tunnel")
+
+
+def test_a_tab_closed_while_offline(visit, link):
+    page = visit(link)
+    page.context.route("**/seat/*/", lambda route: route.abort())
+    page.fill("#text", "Kept on the device")
+    expect(page.locator("#offline")).to_be_visible()
+    page.goto("about:blank")
+    page.context.unroute_all()
+    page.goto(link)
+    expect(page.locator("#text")).to_have_value("Kept on the device")
+    expect(page.locator("#saving")).to_contain_text("Draft saved")
+
+
+def test_a_proxys_page_is_not_taken_for_a_save(visit, link):
+    page = visit(link)
+    page.route("**/seat/*/", lambda route: route.fulfill(status=200, body="Hotel sign-in"))
+    page.fill("#text", "Behind a portal")
+    expect(page.locator("#offline")).to_be_visible()
+
+
+def test_an_expired_sign_in(visit, link):
+    page = visit(link)
+    page.context.clear_cookies()
+    page.fill("#text", "Written while signed out")
+    expect(page.locator("#signed-out")).to_be_visible()
+    page.context.new_page().goto(link)
+    expect(page.locator("#signed-out")).to_be_hidden()
+    expect(page.locator("#text")).to_have_value("Written while signed out")
+    expect(page.locator("#saving")).to_contain_text("Draft saved")
+
+
+def test_a_text_too_long(visit, link):
+    page = visit(link)
+    page.fill("#text", "word " * 153)
+    expect(page.locator("#count")).to_contain_text("3 too many")
+    press(page, "Submit")
+    expect(page.locator("#receipt")).to_contain_text("it has 153 terms, and the limit is 150")
+    page.reload()
+    expect(page.locator("#terms")).to_have_text("153")
+
+
+def test_a_submission_one_second_late(site, slug, visit):
+    deadline = datetime.now(UTC) + timedelta(seconds=10)
+    link, _ = site.create(
+        slug, topics=[TOPIC.dump()], schedule=[{"round": 1, "deadline": deadline}]
+    )
+    site.run("advance", slug)
+    page = visit(link, timezone_id="Asia/Tokyo", locale="en-GB")
+    expect(page.locator("time")).to_contain_text("GMT+9")
+    page.fill("#text", "Just too late")
+    page.wait_for_timeout((deadline - datetime.now(UTC)).total_seconds() * 1000 + 1000)
+    press(page, "Submit")
+    expect(page.locator("#receipt")).to_contain_text("round 1 had already closed")
+    expect(page.locator(".clock")).to_contain_text("Round 2 of 8")
+    expect(page.locator("#verdict")).to_contain_text("Not handed in")
+    submit(page, page.input_value("#text"))
+    expect(page.locator("#text")).to_have_value("Just too late")
+
+
+def test_without_javascript(visit, link):
+    submit(visit(link, java_script_enabled=False), "A plain form")

@@ -1,0 +1,127 @@
+"""`serve` itself: its first start, its clock, and coming back from a crash."""
+
+import os
+import re
+import signal
+import subprocess
+import time
+from datetime import UTC, datetime, timedelta
+
+import httpx2
+import pytest
+from websockets.exceptions import InvalidStatus
+from websockets.sync.client import connect
+
+from tests.support.game import TOPIC
+from tests.support.site import Site, eventually
+
+
+@pytest.fixture
+def site(tmp_path):
+    site = Site(tmp_path)
+    yield site
+    site.stop()
+
+
+class Student:
+    def __init__(self, link):
+        self.client = httpx2.Client(follow_redirects=True, timeout=30)
+        self.url = self.client.get(link).url
+
+    def page(self):
+        return self.client.get(self.url).text
+
+    def submit(self, text):
+        form = dict(re.findall(r'type="hidden"[^>]* name="(\w+)" value="(\w+)"', self.page()))
+        return self.client.post(self.url, data={**form, "text": text})
+
+
+def gone(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True)
+    return not state.stdout.strip() or state.stdout.startswith("Z")
+
+
+def test_the_first_start_and_the_second(site):
+    site.serve()
+    (demo,) = re.findall(r"http\S+/in/\S+", site.log())
+    assert len(site.password) >= 16
+    assert "Round 1 of 5" in Student(demo).page()
+    assert "URLconf" not in httpx2.get(site.address + "/nowhere").text
+    assert httpx2.post(site.address, content=bytes(12_000_001)).status_code == 413
+    assert "already serving" in site.run("serve", "--port", 0, ok=False)
+    children = site.processes()
+    assert set(children) == {"web", "publish", "score", "slow"}
+    site.stop()
+    assert all(map(gone, children.values()))
+    assert not re.search("WARNING|ERROR|Traceback", site.log())
+    site.serve()
+    assert demo in site.log()
+    assert site.password not in site.log()
+    children = site.processes()
+    site.server.kill()
+    eventually(lambda: all(map(gone, children.values())))
+
+
+def test_the_socket_carries_the_revision_to_students_alone(site):
+    site.serve()
+    link, _ = site.create("ir", topics=[TOPIC.dump()])
+    address = site.address.replace("http", "ws") + "/c/ir/live/"
+    cookie = {"Cookie": f"rankoff={link.split('/')[-2]}"}
+    with connect(address, origin=site.address, additional_headers=cookie) as socket:
+        before = int(socket.recv(10))
+        site.run("advance", "ir")
+        assert int(socket.recv(10)) > before
+    with pytest.raises(InvalidStatus), connect(address, origin=site.address):
+        pass
+
+
+def test_a_timed_round_waits_out_a_crash_and_the_next_closes_by_the_clock(site):
+    site.serve()
+    deadline = datetime.now(UTC) + timedelta(seconds=10)
+    schedule = [{"round": 1, "opens_at": datetime.now(UTC), "deadline": deadline}]
+    link, _ = site.create("ir", topics=[TOPIC.dump()], schedule=schedule)
+    eventually(lambda: "Round 1 of 8" in Student(link).page())
+    student = Student(link)
+    assert "Handed in for round 1" in student.submit("Before the crash").text
+    site.crash()
+    time.sleep((deadline - datetime.now(UTC)).total_seconds() + 1)
+    site.serve()
+    assert "deadline was extended" in student.page()
+    assert "Handed in for round 1" in student.page()
+    soon = (datetime.now(UTC) + timedelta(seconds=2)).replace(tzinfo=None)
+    seen = str(soon - timedelta(seconds=1))
+    shorten = "update competition_round set deadline = ?, site_seen_at = ? where deadline not null"
+    site.sql(shorten, str(soon), seen)
+    eventually(lambda: "Round 2 of 8" in student.page())
+    assert "Before the crash" in [d["text"] for d in site.export("ir")["documents"]]
+
+
+def test_a_lane_killed_in_mid_work_is_replaced_and_the_round_resumes(site, gguf):
+    site.serve()
+    link, _ = site.create("ir", topics=[TOPIC.dump()], bots=[{"kind": "llm", "model": gguf}])
+    site.run("advance", "ir")
+    Student(link).submit("My sourdough starter")
+    running = "select 1 from competition_job where progress = 'Writing' and state = 'running'"
+    eventually(lambda: site.sql(running))
+    os.kill(site.processes()["slow"], signal.SIGKILL)
+    eventually(lambda: "slow process ended" in site.log() and site.sql(running))
+    site.crash()
+    site.serve()
+    assert site.run("advance", "ir") == "Round 1 is published.\nRound 2 is open.\n"
+    documents = site.export("ir")["documents"]
+    assert sum(not d["carried_over"] for d in documents) == 4
+    assert "My sourdough starter" in [d["text"] for d in documents]
+
+
+def test_the_rest_runs_without_the_compiled_libraries(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(
+        "import sys; sys.modules['llama_cpp'] = sys.modules['krovetzstemmer'] = None"
+    )
+    (tmp_path / "m.gguf").touch()
+    site = Site(tmp_path, PYTHONPATH=str(tmp_path)).serve()
+    try:
+        assert "llama-cpp-python is not installed" in site.log()
+        assert "Round 1 is published" in site.run("advance", "demo")
+        assert "make retry" in site.run("check_ranker", "--ranker", "llama:m.gguf", ok=False)
+    finally:
+        site.stop()

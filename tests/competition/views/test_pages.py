@@ -1,0 +1,102 @@
+import pytest
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+
+from competition.models import Draft, Submission
+from competition.play.students import renew_link, revoke_link, students_of
+from rankers.topics import built_in_topics
+from tests.support import game
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def seat():
+    return game.student_seats(game.start())[0]
+
+
+def test_a_link_survives_a_scanner_and_works_on_two_devices(seat):
+    assert Client().head(f"/in/{seat.publisher.token}/").status_code == 302
+    phone, laptop = game.Player(seat.publisher), game.Player(seat.publisher)
+    phone.post("From the phone", action="save")
+    assert "From the phone</textarea>" in laptop.page()
+
+
+@pytest.mark.parametrize("end", [revoke_link, renew_link])
+def test_ending_a_link_signs_every_device_out_and_gives_the_text_back(seat, end):
+    player, token = game.Player(seat.publisher), seat.publisher.token
+    end(seat.publisher)
+    assert "no longer valid" in Client().get(f"/in/{token}/").text
+    answer = player.post("My <long> work", version=0, round=1)
+    assert answer.status_code == 403
+    assert "My &lt;long&gt; work</textarea>" in answer.text
+    assert not Draft.objects.exists()
+
+
+def test_a_form_without_its_cookies_gives_the_text_back(seat):
+    answer = Client(enforce_csrf_checks=True).post(
+        game.Player(seat.publisher).url, {"text": "Mine"}
+    )
+    assert (answer.status_code, "Mine</textarea>" in answer.text) == (403, True)
+
+
+def test_nobody_else_reaches_a_seat(seat):
+    url = game.Player(seat.publisher).url
+    rival = game.Player(game.student_seats(seat.match.competition)[1].publisher).client
+    elsewhere = game.Player(students_of(game.start(slug="other"))[0]).client
+    for client in (Client(), rival, elsewhere):
+        for end in ("", "standing/", "results/"):
+            assert client.get(url + end).status_code == 403
+        assert client.post(url, {"text": "x", "version": 0, "round": 1}).status_code == 403
+    assert elsewhere.get("/c/ir/").status_code == 403
+
+
+def test_without_javascript_each_refusal_keeps_the_text(seat):
+    player = game.Player(seat.publisher)
+    assert "it has 151 terms" in player.post("word " * 151).text
+    assert "too long even for a draft" in player.post("x" * 50_001).text
+    conflict = player.post("From an old tab", version=0).text
+    assert "another tab" in conflict
+    assert "From an old tab</textarea>" in conflict
+    assert player.post("Good text").status_code == 302
+    game.step(seat.match.competition)
+    late = player.post("Too late", round=1).text
+    assert "round 1 had already closed" in late
+    assert "Too late</textarea>" in late
+    assert [s.text for s in Submission.objects.filter(seat=seat)] == ["Good text"]
+
+
+def test_a_rivals_markup_stays_text(seat):
+    game.hand_in(
+        game.student_seats(seat.match.competition)[1], "<script>alert(1)</script> {{ now }}"
+    )
+    game.step(seat.match.competition)
+    page = game.Player(seat.publisher).page()
+    assert "&lt;script&gt;alert(1)&lt;/script&gt; {{ now }}" in page
+    assert "<script>alert" not in page
+
+
+def test_the_list_of_matches_says_what_is_left():
+    competition = game.create(topics=built_in_topics()[:2], matches_per_student=2)
+    player = game.Player(students_of(competition)[0])
+    assert "Not started" in player.page()
+    game.step(competition)
+    game.hand_in(game.student_seats(competition)[0], "Done")
+    assert (player.page().count("Still to hand in"), player.page().count("Handed in")) == (1, 1)
+    for _ in range(3):
+        game.step(competition)
+    assert "Finished" in player.page()
+
+
+def test_a_pages_queries_do_not_grow_with_the_class_or_the_rounds():
+    counts = []
+    for slug, students, rounds in (("small", 2, 1), ("large", 30, 4)):
+        competition = game.start(slug=slug, students=students, rounds=5)
+        for _ in range(rounds):
+            game.step(competition)
+        player = game.Player(students_of(competition)[0])
+        with CaptureQueriesContext(connection) as queries:
+            player.page()
+        counts.append(len(queries))
+    assert counts[0] == counts[1] <= 10

@@ -1,0 +1,37 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+from competition.records.datasets import read_dataset
+from tests.support import models
+
+settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.load_profile("seeded")
+pytest.register_assert_rewrite("tests.support.game", "tests.support.site")
+
+
+def lacking(reason):
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+@pytest.fixture(scope="session")
+def data():
+    if not os.environ.get("RANKOFF_TEST_DATA"):
+        lacking("RANKOFF_TEST_DATA does not name the public datasets; see docs/architecture.md")
+    return Path(os.environ["RANKOFF_TEST_DATA"])
+
+
+@pytest.fixture(scope="session")
+def asrc(data):
+    return read_dataset(data / "asrc-2017", [data / "trec-web-topics"]).record
+
+
+@pytest.fixture(scope="session")
+def gguf():
+    try:
+        import llama_cpp  # noqa: F401
+    except ImportError:
+        lacking("llama-cpp-python could not be built")
+    return str(models.gguf())

@@ -1,0 +1,88 @@
+"""Set up and play games in the test's own process."""
+
+import re
+from dataclasses import replace
+
+from django.test import Client
+
+from competition.models import Seat
+from competition.play.advancing import advance
+from competition.play.checking import keep_trial, try_out
+from competition.play.seat_view import read_clock, read_desk
+from competition.play.setup import create_competition
+from competition.play.students import students_of
+from competition.play.work import run_any
+from competition.play.writing import Edit, submit
+from competition.records.competition_file import Plan
+from competition.records.roster import Student
+from competition.rules.settings import Rules
+from rankers.topics import built_in_topics
+
+TOPICS = [t.model_copy(update={"queries": t.queries[:1]}) for t in built_in_topics()]
+TOPIC = TOPICS[0]
+
+
+def plan(students=2, topics=1, **options):
+    rules = {name: options.pop(name) for name in Rules.model_fields if name in options}
+    base = Plan(
+        slug="ir",
+        title="Retrieval",
+        topics=TOPICS[:topics] if isinstance(topics, int) else topics,
+        rules=Rules(**{"rounds": 3, **rules}),
+        students=[Student(f"Person{n} Surname{n}", f"p{n}@uni.example") for n in range(students)],
+        seed=987654321,
+    )
+    return replace(base, **options)
+
+
+def create(**options):
+    planned = plan(**options)
+    competition = create_competition(planned)
+    keep_trial(competition, try_out(planned.ranker, [bot.agent for bot in planned.bots]))
+    return competition
+
+
+def step(competition):
+    lines = advance(competition, None, run_any)
+    competition.refresh_from_db()
+    return lines
+
+
+def start(**options):
+    competition = create(**options)
+    step(competition)
+    return competition
+
+
+def drain():
+    while run_any():
+        pass
+
+
+def student_seats(competition):
+    seats = Seat.objects.filter(publisher__in=students_of(competition))
+    return list(seats.order_by("publisher", "match"))
+
+
+def hand_in(seat, text, number=None):
+    clock = read_clock(seat.match.competition)
+    return submit(seat, number or clock.round, Edit(text, read_desk(seat, clock).version))
+
+
+class Player:
+    """A student's browser, without JavaScript unless `htmx` is asked for."""
+
+    def __init__(self, student):
+        self.client = Client()
+        self.url = self.client.get(f"/in/{student.token}/")["Location"]
+
+    def page(self, suffix=""):
+        return self.client.get(self.url + suffix).text
+
+    def post(self, text, htmx=False, **fields):
+        page = self.page()
+        for name in ("version", "round"):
+            if found := re.search(f'name="{name}" value="(\\d+)"', page):
+                fields.setdefault(name, found[1])
+        headers = {"HX-Request": "true"} if htmx else {}
+        return self.client.post(self.url, {"text": text, **fields}, headers=headers)

@@ -1,0 +1,93 @@
+"""A real site: `serve` and the other commands as processes, in a home of their own."""
+
+import csv
+import io
+import json
+import os
+import re
+import signal
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing
+from pathlib import Path
+
+import httpx2
+import tomlkit
+
+MANAGE = Path(__file__).resolve().parents[2] / "manage.py"
+
+
+def eventually(condition, seconds=60):
+    end = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < end, "the condition never came true"
+        time.sleep(0.05)
+    return result
+
+
+class Site:
+    def __init__(self, folder, **environment):
+        self.folder, self.home = folder, folder / "home"
+        self.environment = {**os.environ, "RANKOFF_HOME": str(self.home), **environment}
+        self.environment.pop("DJANGO_SETTINGS_MODULE", None)
+        self.server, self.port, self.password = None, 0, None
+
+    def run(self, *arguments, ok=True):
+        command = [sys.executable, MANAGE, *map(str, arguments)]
+        done = subprocess.run(
+            command, env=self.environment, cwd=self.folder, capture_output=True, text=True
+        )
+        assert (done.returncode == 0) == ok, done.stderr
+        assert "Traceback" not in done.stderr
+        return done.stdout if ok else done.stderr
+
+    def serve(self, *arguments):
+        log = self.folder / "serve.log"
+        with log.open("w") as output:
+            command = [sys.executable, MANAGE, "serve", "--port", str(self.port), *arguments]
+            self.server = subprocess.Popen(
+                command, env=self.environment, stdout=output, stderr=subprocess.STDOUT
+            )
+        self.port = eventually(lambda: re.search(r":(\d+)/admin/", self.log()))[1]
+        self.address = f"http://127.0.0.1:{self.port}"
+        if found := re.search(r"Password: +(\S+)", self.log()):
+            self.password = found[1]
+        assert httpx2.get(self.address, timeout=60).status_code == 200
+        return self
+
+    def log(self):
+        return (self.folder / "serve.log").read_text()
+
+    def processes(self):
+        """The server's children, by role."""
+        listing = subprocess.check_output(["ps", "-eo", "pid,ppid,args", "-ww"], text=True)
+        found = re.findall(rf"(\d+) +{self.server.pid} .*site\.processes (\w+)", listing)
+        return {role: int(pid) for pid, role in found}
+
+    def crash(self):
+        for pid in [self.server.pid, *self.processes().values()]:
+            os.kill(pid, signal.SIGKILL)
+        self.server.wait()
+
+    def stop(self):
+        if self.server and self.server.poll() is None:
+            self.server.send_signal(signal.SIGINT)
+            assert self.server.wait(30) == 0
+
+    def create(self, slug, students=("Ada", "Ben"), **settings):
+        """Returns the students' links."""
+        rows = "".join(f"{name},{name.lower()}@uni.example\n" for name in students)
+        (self.folder / "roster.csv").write_text("name,email\n" + rows)
+        file = {"slug": slug, "title": slug.title(), "roster": "roster.csv", **settings}
+        (self.folder / "game.toml").write_text(tomlkit.dumps(file))
+        self.run("create", "game.toml")
+        return [row["link"] for row in csv.DictReader(io.StringIO(self.run("links", slug)))]
+
+    def export(self, slug):
+        return json.loads(self.run("export", slug))
+
+    def sql(self, statement, *values):
+        with closing(sqlite3.connect(self.home / "rankoff.sqlite3", timeout=30)) as db, db:
+            return db.execute(statement, values).fetchall()
