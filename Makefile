@@ -9,7 +9,7 @@ install = $(BIN)/pip install --quiet --disable-pip-version-check -c requirements
 .PHONY: run setup retry test lint
 
 run: setup
-	@exec $(BIN)/python manage.py serve $(ARGS)
+	@exec $(BIN)/python manage.py serve $(if $(ROOM),--room) $(ARGS)
 
 setup: .venv/installed .venv/compiled
 

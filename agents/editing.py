@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from agents.view import SeatView
-from rankers.analysis import analyser, sentences
+from rankers.analysis import STOPWORDS, analyser, sentences
 from rankers.text import length_problem
 
 
@@ -27,26 +27,60 @@ def lay_out(parts: Sequence[str], random: Random, *, broken: bool) -> str:
     )
 
 
+def _spell_out(parts: list[str], query: str, random: Random) -> None:
+    """Grow a word of the query, where the text has it, into the words around it in the query."""
+    stems, phrase = analyser("snowball").stems, query.split()
+    choices = []
+    for index, part in enumerate(parts):
+        own = part.split(" ")
+        for place, word in enumerate(own[1:], 1):
+            for n in range(1, len(phrase)):
+                fits = stems(word) == stems(phrase[n]) and not STOPWORDS & {*phrase[n - 1 : n + 1]}
+                if fits and stems(own[place - 1]) != stems(phrase[n - 1]):
+                    choices.append((index, " ".join([*own[:place], phrase[n - 1], *own[place:]])))
+    if choices:
+        index, grown = random.choice(choices)
+        parts[index] = grown
+
+
+def _mention(parts: list[str], query: str, random: Random) -> None:
+    """Name the query somewhere. Few students open with it, so few bots do."""
+    index = random.randrange(len(parts))
+    body, stop = parts[index].rstrip(".!?"), parts[index][len(parts[index].rstrip(".!?")) :]
+    title = random.choice([query.capitalize(), query.capitalize(), query.title()])
+    parts[index] = random.choice(
+        [
+            f"{title}{random.choice([':', '?', ' -'])} {parts[index]}",
+            f"{body} ({query}){stop}",
+            f"{body}{random.choice([',', ' -'])} {query}{stop}",
+            f"{parts[index]} {title}{random.choice('..!')}",
+        ]
+    )
+
+
 def opening(view: SeatView, random: Random) -> str:
-    """A first-round text, with no ranking to learn from: work the query in, and tighten.
+    """A first-round text, with no ranking to learn from: a few edits, different each time.
 
     It uses no stock phrase, since students who compared matches would spot one.
     """
-    parts = [part.strip() for part in sentences(view.last_text)]
-    query = random.choice(view.queries)
-    if len(parts) > 2 and random.random() < 0.4:
-        best = max(parts, key=lambda part: query_share(part, view.queries))
-        parts.remove(best)
-        parts.insert(random.randrange(2), best)
-    broken = random.random() < 0.5
-    heading = random.choice([query.capitalize(), query.capitalize(), query.title(), query])
-    heading += random.choice(["", ":", "?"] if broken else [":", ".", " -", "?"])
-    cuts = random.choice([0, 1, 1, 2]) if len(parts) > 4 else 0
-    while parts:
-        text = heading + ("\n" if broken else " ") + lay_out(parts, random, broken=broken)
-        if cuts <= 0 and not length_problem(text, view.max_terms):
-            return text
-        cuts -= 1
+    original = [part.strip() for part in sentences(view.last_text)]
+    parts = list(original)
+
+    def cut() -> None:
         later = random.sample(parts[1:], len(parts) - 1) or parts
         parts.remove(min(later, key=lambda part: query_share(part, view.queries)))
+
+    for _ in range(random.choice([0, 1, 1, 2]) if len(parts) > 4 else 0):
+        cut()
+    if len(parts) > 2 and random.random() < 0.3:
+        parts.insert(random.randrange(2), parts.pop(random.randrange(2, len(parts))))
+    for _ in range(random.randint(1, 3)):
+        _spell_out(parts, random.choice(view.queries), random)
+    if parts == original or random.random() < 0.5:
+        _mention(parts, random.choice(view.queries), random)
+    broken = random.random() < 0.5
+    while parts:
+        if not length_problem(text := lay_out(parts, random, broken=broken), view.max_terms):
+            return text
+        cut()
     return view.last_text

@@ -38,7 +38,7 @@ def _cosine(a: Vector, b: Vector) -> float:
 
 
 class Lexical(EditingAgent):
-    """Lexical: borrows one sentence a round from a rival. Needs no download."""
+    """Lexical: borrows one sentence a round from a rival."""
 
     kind: Literal["lexical"] = "lexical"
     query_weight: float = Field(

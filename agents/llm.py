@@ -25,7 +25,7 @@ def _request(view: SeatView, shown: int) -> str:
     queries = " and ".join(f'"{query}"' for query in view.queries)
     parts = [f"Several pages compete to be the first search result for {queries}."]
     if view.history and shown:
-        ranking = view.history[-1].best_first()[:shown]
+        ranking = [entry for entry in view.history[-1].best_first() if entry.text][:shown]
         parts.append("These led last time, best first:")
         parts += [f"Page {place}: {entry.text}" for place, entry in enumerate(ranking, 1)]
     parts.append(f"This is my page:\n{view.last_text}")

@@ -13,21 +13,25 @@ class Place:
 
     position: int
     tied: bool = False
+    penalties: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
 class Entry:
     pseudonym: str
     own: bool
+    #: Empty if it is not shown: hidden by staff, or from a round that the rules do not show.
     text: str
     places: tuple[Place, ...]
     points: float = 0.0
+    hidden: bool = False
 
 
 @dataclass(frozen=True)
 class PastRound:
     number: int
     entries: tuple[Entry, ...]
+    ranked_again: bool = False
 
     @property
     def own(self) -> Entry:
@@ -46,8 +50,14 @@ class SeatView:
     initial_document: str
     max_terms: int
     history: tuple[PastRound, ...] = ()
+    #: Later than 1 for a publisher who took the seat over, without its points.
+    first_round: int = 1
+
+    @property
+    def points(self) -> float:
+        return sum(past.own.points for past in self.history if past.number >= self.first_round)
 
     @property
     def last_text(self) -> str:
         """The text that carries over if nothing is handed in."""
-        return self.history[-1].own.text if self.history else self.initial_document
+        return (self.history[-1].own.text if self.history else "") or self.initial_document

@@ -11,6 +11,7 @@ from channels.generic.websocket import AsyncWebsocketConsumer
 from django.db import DatabaseError
 
 from competition.models import Competition
+from competition.play.students import note_arrival
 from competition.views.access import COOKIE, find_student
 
 log = logging.getLogger(__name__)
@@ -37,6 +38,8 @@ class Revisions(AsyncWebsocketConsumer):
         if student is None or student.competition.slug != slug:
             await self.close()
             return
+        if student.first_seen_at is None:  # Here, since a mail scanner opens no socket.
+            await database_sync_to_async(note_arrival)(student)
         await self.accept()
         await self.tell(student.competition.revision)
         self.slug = slug

@@ -45,9 +45,13 @@ def run_lane(lane: str) -> None:
 
 
 def run_clock(lane: str) -> NoReturn:
+    next_beat = 0.0
     while True:
         time.sleep(TICK_SECONDS)
         try:
+            if time.monotonic() > next_beat:
+                jobs.beat(lane)
+                next_beat = time.monotonic() + jobs.HEARTBEAT.total_seconds()
             if _busy.is_set():
                 continue
             if jobs.claimable(lane).exists() or (lane == Job.Lane.PUBLISH and clock.anything_due()):

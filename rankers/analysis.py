@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import cache, lru_cache
 from importlib.metadata import version
+from itertools import pairwise
 from typing import Literal
 
 import regex
@@ -23,6 +24,12 @@ STOPWORDS = frozenset(
 )
 
 _word = regex.compile(rf"(?V1)[{UNSPACED}]|[\p{{L}}\p{{N}}\p{{M}}--[{UNSPACED}]]+")
+_sentence_end = regex.compile(
+    r"""(?x) \n\s*+
+    | [。！？]++ [」』”)]*+ \s*+
+    | (?<![.!?]) (?<! (?<!\S) (?: \p{Lu} | (?i: mrs?|ms|dr|prof|st|vs|inc|no | (?:\w\.){1,3}\w )))
+      [.!?]++ ["'”’)\]]*+ \s++"""
+)
 _BACKGROUND_WORDS = 100_000
 _RAREST = 1e-7  # About the frequency of the last of those words.
 _WEB_PAGE_WORDS = 500
@@ -34,16 +41,8 @@ def words(text: str) -> list[str]:
 
 def sentences(text: str) -> list[str]:
     """Sentences, each with the white space after it. A line end also ends a sentence."""
-    import sentencex
-
-    found: list[str] = []
-    for line in text.splitlines(keepends=True):
-        for part in sentencex.segment("en", line):
-            if part.strip():
-                found.append(part)
-            elif found:
-                found[-1] += part
-    return found
+    cuts = [0, *(end.end() for end in _sentence_end.finditer(text)), len(text)]
+    return [part for start, end in pairwise(cuts) if (part := text[start:end]).strip()]
 
 
 def _stem_function(stemmer: Stemmer) -> Callable[[str], str]:

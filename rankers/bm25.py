@@ -17,7 +17,7 @@ from rankers.settings import FOUND
 
 
 class BM25(Ranker):
-    """BM25: counts the query's words in the text. Needs no download."""
+    """BM25: counts the query's words in the text."""
 
     kind: Literal["bm25"] = "bm25"
     k1: float = Field(1.2, gt=0, le=100, description="How long repeating a word keeps paying.")

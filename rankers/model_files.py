@@ -13,7 +13,7 @@ from pydantic import Field
 
 from rankers import progress
 from rankers.errors import Problem
-from rankers.settings import FOUND, Component
+from rankers.settings import FOUND, Component, typed_path
 
 _HUB_NAME = re.compile(r"(?P<repo>\w[\w.-]*(/\w[\w.-]*)?)([/:](?P<part>.+))?")
 _MAX_FILES = 10_000
@@ -80,7 +80,7 @@ class UsesModel(Component):
         return f"{self.kind}:{self.model}"
 
     def relative_to(self, folder: Path) -> Self:
-        path = folder / Path(self.model).expanduser()
+        path = folder / typed_path(self.model)
         if path.exists() or self.model.startswith((".", "~")):
             return self.model_copy(update={"model": str(path.absolute())})
         return self
@@ -104,7 +104,7 @@ class UsesModel(Component):
 
     def local_files(self) -> ModelFiles | None:
         """The model's files if it is named by path, or None if it is named as on the hub."""
-        path = Path(self.model).expanduser()
+        path = typed_path(self.model)
         if path.is_dir():
             return ModelFiles(path, self.choose_files(_listing(path), ""))
         if path.is_file():

@@ -19,6 +19,11 @@ FOUND: dict[str, Any] = {"found": True}
 MULTILINE: dict[str, Any] = {"multiline": True}
 
 
+def typed_path(text: str) -> Path:
+    """A leading ~/ is the home folder. Any other ~ is part of a name."""
+    return Path(text).expanduser() if text.startswith("~/") else Path(text)
+
+
 def suggestion(word: str, known: Iterable[str]) -> str:
     known = sorted(known)
     nearest = difflib.get_close_matches(word.lower(), known, n=1)
@@ -89,6 +94,11 @@ class Registry(Generic[C]):
         added = [point.load() for point in entry_points(group=f"rankoff.{self.noun}s")]
         return {cls.model_fields["kind"].default: cls for cls in (*self._built_in, *added)}
 
+    @cached_property
+    def summaries(self) -> dict[str, str]:
+        """For each kind, the first line of its docstring."""
+        return {kind: (cls.__doc__ or kind).splitlines()[0] for kind, cls in self.kinds.items()}
+
     def read(self, data: Mapping[str, Any]) -> C:
         kind = str(data.get("kind", "")).lower()
         if kind not in self.kinds:
@@ -104,7 +114,7 @@ class Registry(Generic[C]):
             kind, _, model = spec.partition(":")
             data = {"kind": kind, "model": model} if model else {"kind": kind}
             return self.read(data).relative_to(Path.cwd())
-        path = Path(spec[1:]).expanduser()
+        path = typed_path(spec[1:])
         try:
             text = path.read_text("utf-8-sig")
             whole = json.loads(text) if text.lstrip().startswith("{") else tomllib.loads(text)

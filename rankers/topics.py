@@ -13,8 +13,8 @@ from rankers.text import normalise
 TOPIC_ID = r"^[\w.-]{1,40}$"
 Query = Annotated[
     str,
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=300, pattern=r"\w"),
     AfterValidator(lambda query: " ".join(normalise(query).split())),
-    StringConstraints(min_length=1, max_length=300),
 ]
 Text = Annotated[str, StringConstraints(max_length=20_000), AfterValidator(normalise)]
 

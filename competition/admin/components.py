@@ -5,7 +5,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 
 from agents.registry import AGENTS
-from competition.admin.pages import back, show
+from competition.admin.pages import back, page, show
 from competition.admin.settings_forms import ComponentForm
 from competition.models import Competition
 from competition.play.editing import change_bots, change_ranker
@@ -31,14 +31,16 @@ class BotForm(ComponentForm):
     )
 
 
+@page()
 def ranker(request: HttpRequest, competition: Competition) -> HttpResponse:
     form = RankerForm(request.POST or None, initial=competition.ranker)
     if form.is_valid():
         change_ranker(competition, form.cleaned_data["component"])
-        return back(competition, "run")
+        return back(competition, "run" if competition.started else "schedule")
     return show(request, competition, "ranker", form=form)
 
 
+@page()
 def bots(request: HttpRequest, competition: Competition) -> HttpResponse:
     initial = [bot.agent | {"per_match": bot.per_match} for bot in competition.bots.all()]
     formset_class = forms.formset_factory(BotForm, extra=max(3 - len(initial), 1), max_num=20)
@@ -51,5 +53,5 @@ def bots(request: HttpRequest, competition: Competition) -> HttpResponse:
             messages.error(request, str(problem))
         else:
             messages.success(request, "The bots are saved.")
-            return back(competition, "bots")
+            return back(competition, "ranker")
     return show(request, competition, "bots", formset=formset)

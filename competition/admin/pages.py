@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
+from django.db.models import Model, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -13,59 +14,120 @@ from django.utils import timezone
 from django.utils.http import content_disposition_header
 
 from competition.models import Competition
+from competition.play.audit import acting
+from competition.play.staff import competitions_of, is_instructor
 from rankers.errors import Problem
 
-_TABS = ("run", "change", "topics", "students", "bots", "ranker", "schedule", "rankings")
-_LABELS = {"run": "Overview", "change": "Rules"}
-_FOR_IMPORTED = {"run", "topics", "rankings", "export"}
+M = TypeVar("M", bound=Model)
+View = Callable[..., HttpResponse]
+
+SET_UP = ("change", "topics", "students", "bots", "ranker", "schedule", "seating", "check")
+RUN = ("run", "monitor", "review", "rankings", "grades", "debrief", "staff", "log")
+_LABELS = {"run": "Overview", "change": "Rules", "check": "Check and start"}
 
 
 @dataclass(frozen=True)
 class Page:
     name: str
-    view: Callable[..., HttpResponse]
-    route: str = ""
+    view: View
+    route: str
+    #: Whether teaching assistants may open it, and whether an imported record has it.
+    assistants: bool
+    imported: bool
 
-    def __call__(self, request: HttpRequest, pk: int, **parts: Any) -> HttpResponse:
-        competition = get_object_or_404(Competition, pk=pk)
-        if not request.user.has_perm("competition.change_competition"):
-            raise PermissionDenied
-        if competition.imported and (self.name not in _FOR_IMPORTED or request.method == "POST"):
+    def serve(self, request: HttpRequest, pk: int, **parts: Any) -> HttpResponse:
+        competition = get_object_or_404(competitions_of(request.user), pk=pk)
+        if not self.assistants:
+            require_instructor(request, competition)
+        changes_record = request.method == "POST" and self.name != "staff"
+        if competition.imported and (not self.imported or changes_record):
             raise Http404
         try:
-            with timezone.override(competition.time_zone):
+            with timezone.override(competition.time_zone), acting(request.user.get_username()):
                 return self.view(request, competition, **parts)
         except Problem as problem:
             messages.error(request, str(problem))
-            return back(competition, self.name if self.name in _TABS and request.POST else "run")
+            posted = request.method == "POST"
+            return redirect(request.get_full_path()) if posted else back(competition, "run")
+
+
+PAGES: dict[str, Page] = {}
+
+
+def page(
+    route: str = "", *, assistants: bool = False, imported: bool = False
+) -> Callable[[View], View]:
+    """Make a function a page of every competition, under its own name."""
+
+    def register(view: View) -> View:
+        name = view.__name__
+        PAGES[name] = Page(name, view, route or f"{name.replace('_', '-')}/", assistants, imported)
+        return view
+
+    return register
+
+
+def require_instructor(request: HttpRequest, competition: Competition) -> None:
+    if not is_instructor(request.user, competition):
+        raise PermissionDenied
 
 
 def url(competition: Competition, name: str, *parts: Any) -> str:
     return reverse(f"admin:competition_competition_{name}", args=[competition.pk, *parts])
 
 
-def back(competition: Competition, name: str) -> HttpResponse:
-    return redirect(url(competition, name))
+def back(competition: Competition, name: str, *parts: Any) -> HttpResponse:
+    return redirect(url(competition, name, *parts))
 
 
-def frame(competition: Competition, tab: str) -> dict[str, Any]:
-    names = [name for name in _TABS if not competition.imported or name in _FOR_IMPORTED]
-    tabs = [
-        (_LABELS.get(name, name.title()), url(competition, name), name == tab) for name in names
-    ]
-    return {"competition": competition, "tabs": tabs, "started": competition.started}
+def pick(rows: QuerySet[M], typed: str | None, field: str = "pk") -> M:
+    """The row that a form names by a number."""
+    if not (typed and typed.isdecimal() and len(typed) < 12):
+        raise Http404
+    return get_object_or_404(rows, **{field: int(typed)})
+
+
+def frame(request: HttpRequest, competition: Competition, tab: str) -> dict[str, Any]:
+    instructor = is_instructor(request.user, competition)
+
+    def tabs(names: tuple[str, ...]) -> list[tuple[str, str, bool]]:
+        return [
+            (_LABELS.get(name, name.title()), url(competition, name), name == tab)
+            for name in names
+            if (instructor or getattr(PAGES.get(name), "assistants", False))
+            and (not competition.imported or getattr(PAGES.get(name), "imported", False))
+        ]
+
+    started = competition.started
+    following = SET_UP[SET_UP.index(tab) + 1 :][:1] if tab in SET_UP and not started else ()
+    return {
+        "competition": competition,
+        "title": competition.title,
+        "base": url(competition, "run").removesuffix("run/"),
+        "instructor": instructor,
+        "started": started,
+        "tab_rows": [("Set up", tabs(SET_UP)), ("Run", tabs(RUN))],
+        "next_step": tabs(following),
+    }
 
 
 def show(
     request: HttpRequest, competition: Competition, template: str, tab: str = "", **context: Any
 ) -> HttpResponse:
-    context |= admin.site.each_context(request) | frame(competition, tab or template)
-    context |= {"title": competition.title, "base": url(competition, "run").removesuffix("run/")}
+    context |= admin.site.each_context(request) | frame(request, competition, tab or template)
     return render(request, f"admin/competition/{template}.html", context)
+
+
+def polling(request: HttpRequest) -> bool:
+    return bool(getattr(request, "htmx", False))
 
 
 def download(text: str, name: str, content_type: str) -> HttpResponse:
     """With its length given, a download that is cut short fails where one can see it."""
-    disposition = content_disposition_header(True, name) or ""
-    headers = {"Content-Disposition": disposition}
+    headers = {"Content-Disposition": content_disposition_header(True, name) or ""}
     return HttpResponse(text, content_type=f"{content_type}; charset=utf-8", headers=headers)
+
+
+def download_csv(text: str, name: str) -> HttpResponse:
+    # Excel reads a CSV as UTF-8 only if it starts with a byte-order mark.
+    return download("\ufeff" + text, name, "text/csv")

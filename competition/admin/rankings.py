@@ -6,7 +6,7 @@ from django.core.paginator import Paginator
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 
-from competition.admin.pages import show
+from competition.admin.pages import page, show
 from competition.models import Competition, Document, Placement, Round
 
 
@@ -14,14 +14,18 @@ def _positions(document: Document) -> list[int]:
     return [placement.position for placement in document.placements.all()]
 
 
+@page(assistants=True, imported=True)
 def rankings(request: HttpRequest, competition: Competition) -> HttpResponse:
     rounds = list(competition.rounds.filter(state=Round.State.PUBLISHED))
     wanted = [r for r in rounds if str(r.number) == request.GET.get("round")]
     round_ = (wanted or rounds)[-1] if rounds else None
-    page = Paginator(competition.matches.all(), 10).get_page(request.GET.get("page"))
-    shown = Placement.objects.filter(ranking__number=1).order_by("query_index")
+    listed = Paginator(competition.matches.all(), 10).get_page(request.GET.get("page"))
+    versions = list(round_.rankings.order_by("number")) if round_ else []
+    chosen = [v for v in versions if str(v.number) == request.GET.get("ranking")] or versions
+    version = chosen[-1] if chosen else None
+    shown = Placement.objects.filter(ranking=version).order_by("query_index")
     documents = (
-        Document.objects.filter(round=round_, seat__match__in=[match.pk for match in page])
+        Document.objects.filter(round=round_, seat__match__in=[match.pk for match in listed])
         .select_related("seat__publisher", "seat__match__topic")
         .prefetch_related(Prefetch("placements", shown))
         .order_by("seat__match", "seat__slot")
@@ -31,5 +35,13 @@ def rankings(request: HttpRequest, competition: Competition) -> HttpResponse:
         for match, group in groupby(documents, key=lambda document: document.seat.match)
     ]
     return show(
-        request, competition, "rankings", rounds=rounds, round=round_, page=page, matches=matches
+        request,
+        competition,
+        "rankings",
+        rounds=rounds,
+        round=round_,
+        page=listed,
+        versions=versions,
+        version=version,
+        matches=matches,
     )

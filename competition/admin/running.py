@@ -1,64 +1,110 @@
 """The overview from which a competition is run."""
 
+from datetime import timedelta
+from typing import Any
+
+from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 
-from competition.admin.pages import back, download, show
-from competition.models import Competition, Document, Job, Round, Seat
-from competition.play import jobs
+from competition.admin.pages import back, download, page, polling, require_instructor, show
+from competition.models import Competition, Document, Job, Report, Round, Seat
+from competition.play import control, jobs
+from competition.play.audit import note
 from competition.play.checking import insist, obstacles, request_check
 from competition.play.exporting import read_record
+from competition.play.moderation import awaits_review
+from competition.play.plans import plan_of
 from competition.play.publishing import replace_ranker
 from competition.play.rounds import close_round, current_round, open_round
-from competition.play.students import students_of
+from competition.play.students import playing
+from competition.records.competition_file import write_plan
+from rankers.errors import Problem
+from rankers.text import normalise
 
 _ACTIONS = {
-    "retry": jobs.retry,
     "check": request_check,
     "insist": insist,
     "replace-ranker": replace_ranker,
+    "pause": control.pause,
+    "resume": control.resume,
+    "add-round": control.add_round,
 }
 
 
-def _handed_in(round_: Round) -> dict[str, int]:
-    seats = Seat.objects.filter(match__competition=round_.competition_id, publisher__kind="human")
-    submitted = round_.submissions.filter(seat__publisher__kind="human").values("seat").distinct()
+class ExtensionForm(forms.Form):
+    amount = forms.IntegerField(min_value=1, max_value=1000)
+    unit = forms.ChoiceField(choices=[(unit, unit) for unit in ("minutes", "hours", "days")])
+
+
+def handed_in(round_: Round) -> dict[str, int]:
+    seats = Seat.objects.in_round(round_.number).filter(publisher__in=playing(round_.competition))
+    submitted = seats.filter(pk__in=round_.submissions.values("seat"))
     return {"seats": seats.count(), "submitted": submitted.count()}
 
 
-def overview(request: HttpRequest, competition: Competition) -> HttpResponse:
-    if action := _ACTIONS.get(request.POST.get("action", "")):
-        action(competition)
-        return back(competition, "run")
-    round_ = current_round(competition)
-    waiting = round_ is not None and round_.state == Round.State.SCHEDULED
+def health(competition: Competition) -> dict[str, Any]:
+    """The ranker's check, and each failure."""
     failures = jobs.failures(competition).select_related("round", "seat__match", "seat__publisher")
+    return {
+        "check": competition.check_result,
+        "checking": competition.jobs.filter(task=jobs.Task.CHECK, state__in=jobs.PENDING).first(),
+        "failures": failures.exclude(task=jobs.Task.BOT)[:20],
+        "bot_failures": failures.filter(task=jobs.Task.BOT).order_by("-round__number")[:20],
+        "dead_lanes": sorted(set(Job.Lane.values) - jobs.lanes_alive()),
+    }
+
+
+def _act(request: HttpRequest, competition: Competition, action: str) -> None:
+    if action == "retry":
+        jobs.retry(competition)
+    elif action == "announce":
+        control.announce(competition, normalise(request.POST.get("text", ""))[:1000])
+        messages.success(request, "Students' pages are updated.")
+    elif action == "extend":
+        require_instructor(request, competition)
+        if not (form := ExtensionForm(request.POST)).is_valid():
+            raise Problem("Give a whole number from 1 to 1000.")
+        control.extend(
+            competition, timedelta(**{form.cleaned_data["unit"]: form.cleaned_data["amount"]})
+        )
+    elif action in _ACTIONS:
+        require_instructor(request, competition)
+        _ACTIONS[action](competition)
+
+
+@page(assistants=True, imported=True)
+def run(request: HttpRequest, competition: Competition) -> HttpResponse:
+    if request.method == "POST":
+        _act(request, competition, request.POST.get("action", ""))
+        return back(competition, "check" if request.POST.get("from") == "check" else "run")
+    round_ = current_round(competition)
+    in_play = round_ if round_ and round_.state != Round.State.SCHEDULED else None
     return show(
         request,
         competition,
-        "status" if getattr(request, "htmx", False) else "run",
+        "status" if polling(request) else "run",
+        "run",
         round=round_,
         rounds=competition.rounds.count(),
-        obstacles=obstacles(competition) if waiting else [],
-        handed_in=_handed_in(round_) if round_ and not waiting else None,
-        check=competition.check_result,
-        checking=competition.jobs.filter(task=jobs.Task.CHECK, state__in=jobs.PENDING).first(),
-        working=competition.jobs.filter(round=round_, state=Job.State.RUNNING) if round_ else [],
+        obstacles=obstacles(competition) if round_ and not in_play else [],
+        handed_in=in_play and handed_in(in_play),
+        awaits_review=in_play and awaits_review(competition, in_play),
+        working=in_play and in_play.jobs.filter(state=Job.State.RUNNING).exclude(progress=""),
         bots_writing=competition.jobs.filter(task=jobs.Task.BOT, state__in=jobs.PENDING).count(),
-        failures=failures.exclude(task=jobs.Task.BOT),
-        bot_failures=failures.filter(task=jobs.Task.BOT).order_by("-round__number")[:20],
-        other_ranker=round_
-        and not waiting
-        and competition.pinned_ranker not in ({}, round_.ranker),
-        counts={
-            "topics": competition.topics.count(),
-            "students": students_of(competition).count(),
-            "matches": competition.matches.count(),
-            "documents": Document.objects.filter(round__competition=competition).count(),
-        },
+        other_ranker=in_play and competition.pinned_ranker not in ({}, in_play.ranker),
+        reports=Report.objects.filter(
+            document__round__competition=competition, handled=False
+        ).count(),
+        announcement=competition.announcements.last(),
+        students=playing(competition).count(),
+        matches=competition.matches.count(),
+        documents=0 if round_ else Document.objects.filter(round__competition=competition).count(),
+        **health(competition),
     )
 
 
+@page()
 def advance(request: HttpRequest, competition: Competition) -> HttpResponse:
     """Say what the next step will do, then do that step and no other."""
     round_ = current_round(competition)
@@ -69,7 +115,7 @@ def advance(request: HttpRequest, competition: Competition) -> HttpResponse:
     if request.method != "POST":
         following = competition.rounds.filter(number=round_.number + 1).first()
         context = {"round": round_, "step": step, "opening": opening, "following": following}
-        return show(request, competition, "advance", "run", handed_in=_handed_in(round_), **context)
+        return show(request, competition, "advance", "run", handed_in=handed_in(round_), **context)
     if request.POST.get("step") != step:
         messages.warning(request, "The competition had already moved on, so nothing was changed.")
     else:
@@ -77,6 +123,27 @@ def advance(request: HttpRequest, competition: Competition) -> HttpResponse:
     return back(competition, "run")
 
 
+@page()
+def end(request: HttpRequest, competition: Competition) -> HttpResponse:
+    if request.method == "POST":
+        control.end_early(competition)
+        return back(competition, "run")
+    dropped = competition.rounds.filter(state=Round.State.SCHEDULED).count()
+    return show(
+        request, competition, "end", "run", round=current_round(competition), dropped=dropped
+    )
+
+
+@page(imported=True)
 def export(request: HttpRequest, competition: Competition) -> HttpResponse:
-    text = read_record(competition).to_json()
-    return download(text, f"{competition.slug}.json", "application/json")
+    note(competition, "export downloaded")
+    return download(
+        read_record(competition).to_json(), f"{competition.slug}.json", "application/json"
+    )
+
+
+@page()
+def file(request: HttpRequest, competition: Competition) -> HttpResponse:
+    return download(
+        write_plan(plan_of(competition)), f"{competition.slug}.toml", "application/toml"
+    )

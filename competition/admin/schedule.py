@@ -1,14 +1,21 @@
+import calendar
 from collections.abc import Sequence
+from datetime import date, datetime, timedelta
+from itertools import islice
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
 
-from competition.admin.pages import back, show
+from competition.admin.pages import back, page, show
 from competition.models import Competition, Round
+from competition.play.control import set_deadlines
 from competition.play.schedule import set_schedule
 from competition.records.competition_file import Times
+from competition.rules.timing import weekly
 from rankers.errors import Problem
 
 
@@ -23,7 +30,10 @@ class MomentField(forms.DateTimeField):
     def to_python(self, value: Any) -> Any:
         if isinstance(value, str) and value.strip() and ":" not in value:
             raise forms.ValidationError("Give a time of day as well as a date.")
-        return super().to_python(value)
+        moment = super().to_python(value)
+        if moment and not 2000 <= moment.year < 2200:
+            raise forms.ValidationError("Check the year.")
+        return moment
 
 
 class ScheduleForm(forms.Form):
@@ -57,14 +67,58 @@ class ScheduleForm(forms.Form):
         ]
 
 
-def schedule(request: HttpRequest, competition: Competition) -> HttpResponse:
-    form = ScheduleForm(request.POST or None, rounds=list(competition.rounds.all()))
-    if form.is_valid():
+class RuleForm(forms.Form):
+    weekdays = forms.TypedMultipleChoiceField(
+        choices=list(enumerate(calendar.day_name)), coerce=int, widget=forms.CheckboxSelectMultiple
+    )
+    at = forms.TimeField(initial="23:59", widget=forms.TimeInput({"type": "time"}))
+    starting = forms.DateField(
+        widget=forms.DateInput({"type": "date"}),
+        help_text="The first deadline is on or after this day.",
+    )
+    rounds = forms.IntegerField(
+        min_value=1, max_value=100, help_text="How many are still to close."
+    )
+    skip = forms.CharField(required=False, help_text="Holidays, such as 2027-04-05, 2027-05-03.")
+
+    def clean_skip(self) -> list[date]:
         try:
+            return [
+                date.fromisoformat(day)
+                for day in self.cleaned_data["skip"].replace(",", " ").split()
+            ]
+        except ValueError:
+            raise forms.ValidationError("Write each day as year-month-day.") from None
+
+    def clean_starting(self) -> date:
+        if not 2000 <= (day := self.cleaned_data["starting"]).year < 2190:
+            raise forms.ValidationError("Check the year.")
+        return day  # type: ignore[no-any-return]
+
+    def deadlines(self, zone: str) -> list[datetime]:
+        data = self.cleaned_data
+        every = weekly(data["starting"], data["weekdays"], data["at"], ZoneInfo(zone), data["skip"])
+        return list(islice(every, data["rounds"]))
+
+
+@page()
+def schedule(request: HttpRequest, competition: Competition) -> HttpResponse:
+    rounds, by_rule = list(competition.rounds.all()), "rule" in request.POST
+    form = ScheduleForm(request.POST if request.POST and not by_rule else None, rounds=rounds)
+    initial = {
+        "rounds": sum(not r.closed_at for r in rounds),
+        "starting": timezone.localdate() + timedelta(1),
+    }
+    rule = RuleForm(request.POST if by_rule else None, initial=initial)
+    try:
+        if form.is_valid():
             set_schedule(competition, form.changes())
-        except Problem as problem:
-            form.add_error(None, str(problem))
+        elif rule.is_valid():
+            set_deadlines(competition, rule.deadlines(competition.time_zone))
         else:
-            messages.success(request, "The schedule is saved.")
-            return back(competition, "schedule")
-    return show(request, competition, "schedule", form=form)
+            return show(request, competition, "schedule", form=form, rule=rule)
+    except Problem as problem:
+        (rule if by_rule else form).add_error(None, str(problem))
+        return show(request, competition, "schedule", form=form, rule=rule)
+    messages.success(request, "The schedule is saved.")
+    return back(competition, "schedule")

@@ -36,6 +36,29 @@ class NumbersField(forms.CharField):
             raise forms.ValidationError("Give numbers, such as 1, 2/3, 0.5, 0.") from None
 
 
+class TablesField(forms.CharField):
+    """Lines such as "5: 1, 2/3, 0"."""
+
+    widget = forms.Textarea({"rows": 2})
+
+    def prepare_value(self, value: Any) -> Any:
+        if not isinstance(value, dict):
+            return value
+        return "\n".join(
+            f"{key}: {NumbersField().prepare_value(row)}" for key, row in value.items()
+        )
+
+    def to_python(self, value: Any) -> Any:
+        lines = [
+            line.split(":")
+            for line in str(self.prepare_value(value) or "").splitlines()
+            if line.strip()
+        ]
+        if any(len(line) != 2 for line in lines):
+            raise forms.ValidationError('Write each line like "5: 1, 2/3, 1/3, 0".')
+        return {key.strip(): NumbersField().to_python(row) for key, row in lines}
+
+
 def _field(name: str, info: FieldInfo) -> forms.Field:
     options: dict[str, Any] = {
         "label": info.title or name.replace("_", " ").capitalize(),
@@ -49,6 +72,8 @@ def _field(name: str, info: FieldInfo) -> forms.Field:
         return forms.ChoiceField(choices=choices, **options)
     if get_origin(kind) is tuple:
         return NumbersField(**options)
+    if get_origin(kind) is dict:
+        return TablesField(**options)
     if kind is bool:
         return forms.BooleanField(**options)
     if kind in (int, float):
@@ -77,7 +102,7 @@ def read_fields(form: forms.BaseForm, settings: type[S], prefix: str = "") -> S 
     values = {
         name: value.replace("\r\n", "\n") if isinstance(value, str) else value
         for name, value in given.items()
-        if value not in (None, "", [])
+        if value not in (None, "", [], {})
     }
     try:
         return settings.model_validate(values)
@@ -100,7 +125,7 @@ class ComponentForm(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         kinds = self.registry.kinds
-        labels = [(kind, (cls.__doc__ or kind).splitlines()[0]) for kind, cls in kinds.items()]
+        labels = self.registry.summaries.items()
         self.fields["kind"].choices = [*self.fields["kind"].choices, *labels]  # type: ignore[attr-defined]
         self._names = {
             kind: add_fields(

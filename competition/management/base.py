@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
+from competition.play.audit import acting
 from rankers import progress
 
 
@@ -21,7 +22,7 @@ class RankoffCommand(BaseCommand):
     def execute(self, *args: Any, **options: Any) -> Any:
         self.stderr.style_func = None
         self._shown = ("", time.monotonic())
-        with progress.listening(self._show):
+        with progress.listening(self._show), acting("(a command)"):
             return super().execute(*args, **options)
 
     def _show(self, what: str, done: int, total: int) -> None:

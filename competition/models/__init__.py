@@ -1,25 +1,34 @@
 """Tables and their constraints. What can happen to them is in `competition.play`."""
 
+from competition.models.oversight import Allowance, Announcement, Event, Mail, Mark, Report, Staff
 from competition.models.people import Publisher
 from competition.models.results import Document, Placement, Ranking
 from competition.models.rounds import Draft, Match, Round, Seat, Submission
 from competition.models.setup import Bot, Competition, Topic
-from competition.models.work import DatabaseStore, Job, StoredValue
+from competition.models.work import DatabaseStore, Job, StoredValue, Worker
 
 __all__ = [
+    "Allowance",
+    "Announcement",
     "Bot",
     "Competition",
     "DatabaseStore",
     "Document",
     "Draft",
+    "Event",
     "Job",
+    "Mail",
+    "Mark",
     "Match",
     "Placement",
     "Publisher",
     "Ranking",
+    "Report",
     "Round",
     "Seat",
+    "Staff",
     "StoredValue",
     "Submission",
     "Topic",
+    "Worker",
 ]

@@ -1,4 +1,4 @@
-"""What a round leaves on record. None of it changes once written."""
+"""What a round leaves on record. Only the erasing of a person ever changes it."""
 
 from django.db import models
 
@@ -9,9 +9,12 @@ class Document(models.Model):
     round = models.ForeignKey(Round, models.CASCADE, related_name="documents")
     seat = models.ForeignKey(Seat, models.CASCADE, related_name="documents")
     docno = models.CharField(max_length=200)
-    #: Null where an imported record withholds it.
+    #: Null where its author was erased, or an imported record withholds it.
     text = models.TextField(null=True)  # noqa: DJ001
     carried_over = models.BooleanField(null=True)
+    copy = models.BooleanField(default=False)
+    #: What an imported record says of the text: masked, hidden, holds_name.
+    flags = models.JSONField(default=dict)
     points = models.FloatField(null=True)
     relevance = models.IntegerField(null=True)
     stuffing = models.IntegerField(null=True)
@@ -28,6 +31,7 @@ class Ranking(models.Model):
     round = models.ForeignKey(Round, models.CASCADE, related_name="rankings")
     #: Number 1 is the one that publishers saw.
     number = models.PositiveSmallIntegerField(default=1)
+    created_at = models.DateTimeField(null=True)
     rules = models.JSONField(default=dict)
     ranker = models.JSONField(default=dict)
 
@@ -48,6 +52,7 @@ class Placement(models.Model):
     tied = models.BooleanField(null=True)
     points = models.FloatField(null=True)
     penalties = models.JSONField(default=list)
+    likeness = models.FloatField(null=True)
 
     class Meta:
         constraints = (

@@ -10,6 +10,8 @@ class Match(models.Model):
     competition = models.ForeignKey(Competition, models.CASCADE, related_name="matches")
     topic = models.ForeignKey(Topic, models.RESTRICT, related_name="matches")
     key = models.CharField(max_length=200)
+    #: Hashes of what erased people first wrote here, so that exports can still mask it.
+    erased_wording = models.JSONField(default=list)
 
     class Meta:
         ordering = ("id",)
@@ -19,18 +21,36 @@ class Match(models.Model):
         return self.key
 
 
+class SeatQuerySet(models.QuerySet["Seat"]):
+    def in_round(self, number: int) -> "SeatQuerySet":
+        return self.filter(first_round__lte=number).exclude(last_round__lt=number)
+
+    def held(self) -> "SeatQuerySet":
+        """Those that nobody has taken over."""
+        return self.filter(last_round=None)
+
+
 class Seat(models.Model):
+    """A late student gets a new seat with the slot and the pseudonym of the one that it follows."""
+
     match = models.ForeignKey(Match, models.CASCADE, related_name="seats")
     publisher = models.ForeignKey(Publisher, models.RESTRICT, related_name="seats")
     slot = models.PositiveIntegerField()
     pseudonym = models.CharField(max_length=200, blank=True)
     #: Names the seat in addresses, where an id would show the order of creation.
     code = models.CharField(max_length=32, db_index=True, blank=True)
+    first_round = models.PositiveIntegerField(default=1)
+    last_round = models.PositiveIntegerField(null=True)
+    sandbox_text = models.TextField(blank=True)
+
+    objects = SeatQuerySet.as_manager()
 
     class Meta:
         constraints = (
-            models.UniqueConstraint(fields=["match", "slot"], name="seat_slot"),
             models.UniqueConstraint(fields=["match", "publisher"], name="seat_publisher"),
+            models.UniqueConstraint(
+                fields=["match", "slot"], condition=models.Q(last_round=None), name="seat_slot"
+            ),
         )
 
     def __str__(self) -> str:
@@ -49,10 +69,14 @@ class Round(models.Model):
     state = models.CharField(max_length=10, choices=State, default=State.SCHEDULED, db_index=True)
     opens_at = models.DateTimeField(null=True, blank=True)
     deadline = models.DateTimeField(null=True, blank=True)
-    #: The instructor's deadline, where the site has had to move it.
+    #: The instructor's deadline, where it has been extended.
     moved_from = models.DateTimeField(null=True)
     #: When the site last took submissions, as noted in the round's last tenth.
     site_seen_at = models.DateTimeField(null=True)
+    #: While the competition is paused there is no deadline, only this.
+    time_left = models.DurationField(null=True)
+    reminded = models.BooleanField(default=False)
+    reviewed = models.BooleanField(default=False)
     opened_at = models.DateTimeField(null=True)
     closed_at = models.DateTimeField(null=True)
     bots_due_at = models.DateTimeField(null=True)
@@ -83,6 +107,7 @@ class Draft(models.Model):
     #: The open page that saved last, and that page's count of its saves.
     editor = models.CharField(max_length=32, blank=True)
     sequence = models.PositiveIntegerField(default=0)
+    saved_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return f"Draft {self.version}"
@@ -92,6 +117,7 @@ class Submission(models.Model):
     seat = models.ForeignKey(Seat, models.CASCADE, related_name="submissions")
     round = models.ForeignKey(Round, models.CASCADE, related_name="submissions")
     text = models.TextField()
+    copy = models.BooleanField(default=False)
     received_at = models.DateTimeField()
 
     class Meta:

@@ -5,7 +5,7 @@ import secrets
 from django.core.validators import MaxValueValidator, RegexValidator
 from django.db import models
 
-from competition.records.competition_file import BOT_WAIT, MAX_SEED
+from competition.records.competition_file import BOT_WAIT, MAX_SEED, REMINDER_HOURS
 from competition.rules.settings import Rules
 from rankers import topics
 from rankers.check import Check
@@ -13,6 +13,11 @@ from rankers.check import Check
 
 def new_secret() -> str:
     return secrets.token_urlsafe(24)
+
+
+def new_code(length: int = 6) -> str:
+    """To be read off a screen and typed, so without characters that look alike."""
+    return "".join(secrets.choice("ABCDEFGHJKMNPQRSTUVWXYZ23456789") for _ in range(length))
 
 
 class Competition(models.Model):
@@ -36,6 +41,15 @@ class Competition(models.Model):
         validators=[MaxValueValidator(86_400)],
         help_text="Seconds that a closed round waits for slow bots.",
     )
+    review = models.BooleanField(
+        "hold rounds for review", default=False, help_text="Staff read the texts before a ranking."
+    )
+    reminder_hours = models.PositiveSmallIntegerField(
+        default=REMINDER_HOURS,
+        validators=[MaxValueValidator(1000)],
+        help_text="How long before a deadline to mail those who have not handed in. 0: never.",
+    )
+    preset = models.CharField(max_length=20, blank=True)
     rules = models.JSONField(default=dict)
     #: The ranker as it was chosen, and as its check found it: with the model's hash, or empty.
     ranker = models.JSONField(default=dict)
@@ -46,6 +60,16 @@ class Competition(models.Model):
     secret = models.CharField(max_length=64, default=new_secret)
     #: Counts the changes that students may see, and no others.
     revision = models.PositiveIntegerField(default=0)
+    #: Counts those among them that change a published ranking's page.
+    edition = models.PositiveIntegerField(default=0)
+    #: The instructor's own seating before the start: lists of a topic's id and its students' ids.
+    seating = models.JSONField(default=list)
+    join_code = models.CharField(max_length=6, default=new_code, unique=True)
+    #: The address at which a phone reached the site, in the check before a live game.
+    reached_at = models.CharField(max_length=200, blank=True)
+    paused = models.BooleanField(default=False)
+    debrief_at = models.DateTimeField(null=True)
+    grades_final_at = models.DateTimeField(null=True)
 
     def __str__(self) -> str:
         return self.title
@@ -65,6 +89,10 @@ class Competition(models.Model):
     @property
     def started(self) -> bool:
         return self.imported or self.rounds.exclude(state="scheduled").exists()
+
+    @property
+    def finished(self) -> bool:
+        return not self.rounds.exclude(state="published").exists()
 
 
 class Topic(models.Model):
@@ -100,6 +128,7 @@ class Bot(models.Model):
     competition = models.ForeignKey(Competition, models.CASCADE, related_name="bots")
     agent = models.JSONField(default=dict)
     pinned_agent = models.JSONField(default=dict)
+    seconds_per_turn = models.FloatField(default=0)
     per_match = models.PositiveSmallIntegerField(
         default=1, help_text="Seats kept for this bot in each match. 0: it only fills empty seats."
     )

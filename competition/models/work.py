@@ -45,6 +45,16 @@ class Job(models.Model):
         return self.key
 
 
+class Worker(models.Model):
+    """When a lane last said that it was alive."""
+
+    lane = models.CharField(max_length=10, choices=Job.Lane, primary_key=True)
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.lane
+
+
 class StoredValue(models.Model):
     key = models.CharField(max_length=64, primary_key=True)
     value = models.FloatField()

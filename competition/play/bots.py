@@ -2,9 +2,10 @@
 
 from agents.registry import AGENTS
 from competition.models import Round, Seat
+from competition.play import jobs
 from competition.play.locks import locked
 from competition.play.seat_view import read_view
-from competition.play.writing import hand_in
+from competition.play.writing import copies_a_rival, hand_in, text_in_force
 from competition.rules.chance import draw
 
 
@@ -23,7 +24,10 @@ def play_bot(seat_id: int, round_id: int) -> None:
     view = read_view(seat, published=round_.number - 1)
     random = draw(competition.seed or 0, "bot", seat.match.key, seat.slot, round_.number)
     text = AGENTS.read(seat.publisher.agent).play(view, random)
-    if text != view.last_text:
-        with locked(competition):
-            if _still_wanted(seat, round_):
-                hand_in(seat, round_, text)
+    with locked(competition):
+        if view != read_view(seat, published=round_.number - 1):
+            raise jobs.NotYet  # Staff have hidden a text that it read.
+        # Like a student who heeds the editor's warning, a bot hands in no copy.
+        changed = text != text_in_force(seat)[0] and not copies_a_rival(seat, text)
+        if changed and _still_wanted(seat, round_):
+            hand_in(seat, round_, text)

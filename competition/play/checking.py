@@ -1,21 +1,29 @@
 """Before a round opens: are the models there, does the ranker work, can everyone be seated?"""
 
+import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
+from random import Random
 
 from django.db import transaction
 
 from agents.base import Agent
 from agents.registry import AGENTS
-from competition.models import Competition
+from agents.view import SeatView
+from competition.models import Bot, Competition
 from competition.play import jobs
+from competition.play.audit import note
 from competition.play.locks import locked
 from competition.play.setup import seats_problem
 from competition.play.students import students_of
 from competition.records.competition_file import topic_problem
+from rankers.analysis import analyser
 from rankers.base import Ranker
 from rankers.check import Check, check_ranker
+from rankers.errors import Problem
 from rankers.registry import RANKERS
+from rankers.topics import built_in_topics
 
 
 @dataclass(frozen=True)
@@ -25,30 +33,50 @@ class Trial:
     ranker: Ranker
     check: Check
     agents: Sequence[Agent]
+    seconds_per_turn: Sequence[float]
+
+
+def _time_turn(agent: Agent) -> float:
+    topic = built_in_topics()[0]
+    view = SeatView("", topic.queries[:1], topic.description, topic.initial_document, 150)
+    analyser("snowball")  # Loaded once by a worker, so it is no part of a turn.
+    started = time.perf_counter()
+    with suppress(Problem):  # One poor answer does not condemn a model.
+        agent.play(view, Random(0))
+    return time.perf_counter() - started
 
 
 def try_out(ranker: Ranker, agents: Sequence[Agent]) -> Trial:
     """Download and load every model. Slow: never call this inside a transaction."""
     pinned_agents = [agent.pinned() for agent in agents]
     pinned = ranker.pinned()
-    return Trial(pinned, check_ranker(pinned), pinned_agents)
+    return Trial(pinned, check_ranker(pinned), pinned_agents, [*map(_time_turn, pinned_agents)])
+
+
+def _unseated_bots(competition: Competition) -> list[Bot]:
+    """Seated bots are pinned already, and one whose model is gone must not stop the game."""
+    return [] if competition.started else list(competition.bots.all())
 
 
 @transaction.atomic
 def keep_trial(competition: Competition, trial: Trial) -> None:
     competition.pinned_ranker, competition.ranker_check = trial.ranker.dump(), asdict(trial.check)
     competition.save(update_fields=["pinned_ranker", "ranker_check"])
-    for bot, agent in zip(competition.bots.all(), trial.agents, strict=True):
-        bot.pinned_agent = agent.dump()
-        bot.save(update_fields=["pinned_agent"])
+    bots = _unseated_bots(competition)
+    for bot, agent, seconds in zip(bots, trial.agents, trial.seconds_per_turn, strict=True):
+        bot.pinned_agent, bot.seconds_per_turn = agent.dump(), seconds
+        bot.save(update_fields=["pinned_agent", "seconds_per_turn"])
 
 
 def check_setup(competition: Competition) -> None:
-    agents = [bot.agent for bot in competition.bots.all()]
+    agents = [bot.agent for bot in _unseated_bots(competition)]
     trial = try_out(RANKERS.read(competition.ranker), [AGENTS.read(agent) for agent in agents])
     with locked(competition) as now:
         # If the instructor changed something meanwhile, another check is already queued.
-        if now.ranker == competition.ranker and [bot.agent for bot in now.bots.all()] == agents:
+        if (
+            now.ranker == competition.ranker
+            and [bot.agent for bot in _unseated_bots(now)] == agents
+        ):
             keep_trial(now, trial)
 
 
@@ -63,6 +91,7 @@ def insist(competition: Competition) -> None:
     """Play on with a ranker that its check found near chance."""
     competition.insisted = True
     competition.save(update_fields=["insisted"])
+    note(competition, "insisted on the ranker")
 
 
 def obstacles(competition: Competition) -> list[str]:
@@ -70,7 +99,12 @@ def obstacles(competition: Competition) -> list[str]:
     found: list[str | None] = []
     check = competition.check_result
     if check is None:
-        found.append("The ranker has not passed its check yet.")
+        failed = jobs.failures(competition).filter(task=jobs.Task.CHECK).first()
+        found.append(
+            f"A model will not load. {failed.error}"
+            if failed
+            else "The ranker and the bots are still being checked."
+        )
     elif not check.passed and not competition.insisted:
         found.append(f"{check} Choose another ranker, or insist on this one.")
     if not competition.started:
@@ -79,5 +113,7 @@ def obstacles(competition: Competition) -> list[str]:
         found.append(seats_problem(rules, bots=bots, topics=len(topics)))
         found += [topic_problem(topic.plain(), rules) for topic in topics]
         if not students_of(competition).exists():
-            found.append("There are no students. Add some.")
+            found.append(
+                "Nobody has joined yet." if rules.live else "There are no students. Add some."
+            )
     return [problem for problem in found if problem]

@@ -6,6 +6,8 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from competition.models import Round
+from competition.play import mail
+from competition.play.audit import note
 from competition.play.checking import obstacles
 from competition.play.locks import locked, tell_students
 from competition.play.rounds import close_round, open_if_due
@@ -24,12 +26,14 @@ def _to_open() -> list[Round]:
     unfinished = Round.objects.exclude(state=Round.State.PUBLISHED)
     earlier = unfinished.filter(competition=OuterRef("competition"), number__lt=OuterRef("number"))
     due = Q(opens_at__lte=timezone.now()) | Q(opens_at=None, number__gt=1)
-    rounds = Round.objects.filter(due, ~Exists(earlier), state=Round.State.SCHEDULED)
+    rounds = Round.objects.filter(
+        due, ~Exists(earlier), state=Round.State.SCHEDULED, competition__paused=False
+    )
     return [r for r in rounds.select_related("competition") if not obstacles(r.competition)]
 
 
 def anything_due() -> bool:
-    return _to_close().exists() or bool(_to_open())
+    return _to_close().exists() or bool(_to_open() or mail.reminders_due())
 
 
 def tick() -> None:
@@ -39,6 +43,8 @@ def tick() -> None:
                 close_round(competition, round_.number)
     for round_ in _to_open():
         open_if_due(round_.competition)
+    for round_ in mail.reminders_due():
+        mail.remind(round_)
 
 
 def _unseen_since(round_: Round, now: datetime) -> datetime | None:
@@ -68,6 +74,9 @@ def pulse(slack: timedelta = PULSE_SLACK) -> None:
                 round_.moved_from = round_.moved_from or deadline
                 round_.deadline = timing.deadline_after_outage(
                     now, since, round_.opened_at, deadline
+                )
+                note(
+                    competition, "extended after an outage", intervention=True, round=round_.number
                 )
                 tell_students(competition)
             round_.save()

@@ -66,6 +66,6 @@ def advance_demo(guest: Publisher, round_number: int) -> None:
         close_round(competition, round_number)
         jobs.retry(competition)
     elif check := competition.check_result:
-        trial = Trial(RANKERS.read(competition.pinned_ranker), check, _AGENTS)
+        trial = Trial(RANKERS.read(competition.pinned_ranker), check, _AGENTS, [0] * len(_AGENTS))
         competition.delete()
         Publisher.objects.filter(pk=_begin(trial, competition.slug).pk).update(token=guest.token)

@@ -1,28 +1,32 @@
 """Changing a set-up. Once a game has begun, nothing that would falsify its record may change."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from competition.models import Bot, Competition, Publisher, Round, Topic
+from competition.models import Bot, Competition, Round
+from competition.play import jobs
+from competition.play.audit import note
 from competition.play.checking import request_check
-from competition.play.locks import locked, tell_students
+from competition.play.locks import before_start, locked, tell_students
 from competition.play.setup import add_topics, complete, seats_problem
-from competition.records.competition_file import BotPlan, topic_problem
+from competition.records.competition_file import BotPlan
 from competition.rules.settings import Rules
 from rankers import topics
 from rankers.base import Ranker
 from rankers.errors import Problem
 
-#: The rules that may still change in play. They hold from the next round that opens.
-OPEN_RULES = frozenset({"rounds"})
-
-
-@contextmanager
-def before_start(competition: Competition, what: str) -> Iterator[Competition]:
-    with locked(competition) as competition:
-        if competition.started:
-            raise Problem(f"The competition has started, so its {what} can no longer change.")
-        yield competition
+#: The rules that may still change in play, since no past ranking rests on them.
+OPEN_RULES = frozenset(
+    {
+        "rounds",
+        "round_minutes",
+        "grading",
+        "playing_share",
+        "guidelines",
+        "ai_policy",
+        "ethics_reference",
+    }
+)
 
 
 def change_rules(competition: Competition, rules: Rules) -> None:
@@ -34,10 +38,37 @@ def change_rules(competition: Competition, rules: Rules) -> None:
         begun = competition.rounds.exclude(state=Round.State.SCHEDULED).count()
         if rules.rounds < begun:
             raise Problem(f"{begun} rounds have begun, so there cannot be fewer.")
+        if "rounds" in changed and (competition.debrief_at or competition.grades_final_at):
+            raise Problem("The debrief is open or the grades are final, so the game stays over.")
+        if changed & {"ask_consent", "consent_text"} and competition.publishers.exclude(consent=""):
+            raise Problem("Students have answered the consent form, so it can no longer change.")
+        if changed:
+            before, after = ({k: r.dump()[k] for k in sorted(changed)} for r in (old, rules))
+            note(
+                competition,
+                "rules changed",
+                intervention=competition.started,
+                before=before,
+                after=after,
+            )
         competition.rules = rules.dump()
         competition.save(update_fields=["rules"])
         complete(competition)
         tell_students(competition)
+
+
+def change_settings(competition: Competition, settings: Mapping[str, Any], rules: Rules) -> None:
+    with locked(competition) as competition:
+        changed = {name: new for name, new in settings.items() if new != getattr(competition, name)}
+        if competition.started and changed.keys() & {"slug", "seed"}:
+            raise Problem("The competition has started, so its slug and seed can no longer change.")
+        if changed:
+            Competition.objects.filter(pk=competition.pk).update(**changed)
+            note(competition, "settings changed", **changed)
+        change_rules(competition, rules)
+        # A round that was waiting for review may need it no longer.
+        for round_ in competition.rounds.filter(state=Round.State.CLOSED):
+            jobs.enqueue(jobs.Task.PUBLISH, round_)
 
 
 def change_ranker(competition: Competition, ranker: Ranker) -> None:
@@ -45,6 +76,7 @@ def change_ranker(competition: Competition, ranker: Ranker) -> None:
     with locked(competition) as competition:
         competition.ranker = ranker.dump()
         competition.save(update_fields=["ranker"])
+        note(competition, "ranker changed", intervention=competition.started, ranker=str(ranker))
         request_check(competition)
 
 
@@ -53,6 +85,7 @@ def change_bots(competition: Competition, bots: Sequence[BotPlan]) -> None:
         rules, seats = competition.game_rules, sum(bot.per_match for bot in bots)
         if problem := seats_problem(rules, bots=seats, topics=rules.matches_per_student):
             raise Problem(problem)
+        note(competition, "bots changed", bots=[f"{b.per_match} {b.agent}" for b in bots])
         competition.bots.all().delete()
         Bot.objects.bulk_create(
             Bot(competition=competition, agent=bot.agent.dump(), per_match=bot.per_match)
@@ -61,22 +94,14 @@ def change_bots(competition: Competition, bots: Sequence[BotPlan]) -> None:
         request_check(competition)
 
 
-def save_topics(competition: Competition, new: Sequence[topics.Topic]) -> None:
-    """Add topics. One whose id is already there replaces it."""
+def save_topics(
+    competition: Competition, new: Sequence[topics.Topic], remove: Sequence[str] = ()
+) -> None:
+    """Add topics, and replace those whose id is there. The check lists any with faults."""
     with before_start(competition, "topics") as competition:
+        competition.topics.filter(key__in=remove).delete()
         for topic in new:
-            if topic.initial_document and (problem := topic_problem(topic, competition.game_rules)):
-                raise Problem(problem)
             fields = topic.model_dump(mode="json", exclude={"id"})
             if not competition.topics.filter(key=topic.id).update(**fields):
                 add_topics(competition, [topic])
-
-
-def remove_topic(topic: Topic) -> None:
-    with before_start(topic.competition, "topics"):
-        topic.delete()
-
-
-def remove_student(student: Publisher) -> None:
-    with before_start(student.competition, "students"):
-        student.delete()
+        note(competition, "topics changed", saved=[t.id for t in new][:50], removed=remove[:50])

@@ -1,42 +1,100 @@
 """From the database to a record."""
 
 from collections import defaultdict
+from typing import Any
 
 from django.db.models import F
 
-from competition.models import Competition, Document, Placement, Round, Seat
+from competition.models import (
+    Competition,
+    Document,
+    Mark,
+    Placement,
+    Publisher,
+    Ranking,
+    Round,
+    Seat,
+)
+from competition.play.marks import Marks
+from competition.play.students import students_of
+from competition.records import privacy
 from competition.records.record import FORMAT, Record
 
+_AGREED = (Publisher.Consent.GIVEN, Publisher.Consent.CONFIRMED)
+Rows = list[dict[str, Any]]
 
-def read_record(competition: Competition) -> Record:
-    """The published rounds. Those never change, so no lock is needed while a game goes on."""
+
+def _rounds_and_documents(competition: Competition) -> tuple[Rows, Rows]:
+    """Published rounds never change, so no lock is needed while a game goes on."""
     published = competition.rounds.filter(state=Round.State.PUBLISHED)
     times = ("opened_at", "deadline", "closed_at", "published_at")
-    rounds = list(published.values("number", *times, "rules", "ranker"))
-    last = rounds[-1]["number"] if rounds else 0
-
-    placements = defaultdict(list)
-    shown = Placement.objects.filter(ranking__round__competition=competition, ranking__number=1)
-    for placement in shown.order_by("query_index").values(
-        "document", "query", "position", "score", "tied", "points", "penalties"
+    rounds: dict[int, Any] = {
+        row["number"]: {**row, "later_rankings": []}
+        for row in published.values("number", *times, "rules", "ranker")
+    }
+    shown: dict[str, Rows] = defaultdict(list)
+    rankings = {}
+    for ranking in (
+        Ranking.objects.filter(round__competition=competition, round__number__in=rounds)
+        .order_by("number")
+        .values("pk", "number", "round__number", "created_at", "rules", "ranker")
     ):
-        placements[placement["document"]].append(
-            {k: v for k, v in placement.items() if k != "document"}
-        )
-
-    documents = Document.objects.filter(round__competition=competition, round__number__lte=last)
-    rows = documents.order_by("round__number", "seat__match", "seat__slot").values(
-        *("pk", "docno", "text", "carried_over", "points", "relevance", "stuffing", "quality"),
-        number=F("round__number"),
-        match=F("seat__match__key"),
-        topic=F("seat__match__topic__key"),
-        publisher=F("seat__publisher__key"),
+        rankings[ranking["pk"]] = placed = shown if ranking["number"] == 1 else defaultdict(list)
+        if ranking["number"] > 1:
+            later = {key: ranking[key] for key in ("created_at", "rules", "ranker")}
+            rounds[ranking["round__number"]]["later_rankings"].append(
+                later | {"placements": placed}
+            )
+    fields = ("query", "position", "score", "tied", "points", "penalties", "likeness")
+    placements = Placement.objects.filter(ranking__in=rankings).order_by(
+        "document__docno", "query_index"
     )
-    seated = defaultdict(list)
-    seats = Seat.objects.filter(match__competition=competition).order_by("slot")
-    for match, publisher in seats.values_list("match", "publisher__key"):
-        seated[match].append(publisher)
+    for ranking_id, docno, *values in placements.values_list("ranking", "document__docno", *fields):
+        rankings[ranking_id][docno].append(dict(zip(fields, values, strict=True)))
 
+    marks, documents = Marks.of(competition.pk), []
+    rows: Any = (
+        Document.objects.filter(round__competition=competition, round__number__in=rounds)
+        .order_by("round__number", "seat__match", "seat__slot")
+        .values(
+            *(
+                "docno",
+                "text",
+                "carried_over",
+                "points",
+                "relevance",
+                "stuffing",
+                "quality",
+                "flags",
+            ),
+            *("round__number", "seat__match", "seat__slot"),
+            match=F("seat__match__key"),
+            topic=F("seat__match__topic__key"),
+            publisher=F("seat__publisher__key"),
+        )
+    )
+    for row in rows:
+        rulings = marks.on(row.pop("seat__match"), row.pop("seat__slot"), row["text"])
+        row |= {"round": row.pop("round__number"), "withheld": row["text"] is None}
+        row |= {"hidden": Mark.Kind.HIDDEN in rulings, "placements": shown[row["docno"]]}
+        row |= row.pop("flags")
+        documents.append(row)
+    return list(rounds.values()), documents
+
+
+def full_record(competition: Competition) -> Record:
+    """With every text, whatever its author's consent. Its texts must not leave the site."""
+    rounds, documents = _rounds_and_documents(competition)
+    seated: dict[int, Rows] = defaultdict(list)
+    for seat in (
+        Seat.objects.filter(match__competition=competition)
+        .order_by("id")
+        .values("match", "publisher__key", "slot", "first_round", "last_round")
+    ):
+        row: dict[str, Any] = dict(seat)
+        row["publisher"] = row.pop("publisher__key")
+        seated[row.pop("match")].append(row)
+    about_topics = ("queries", "description", "initial_document", "initial_judgments")
     return Record.model_validate(
         {
             "format": FORMAT,
@@ -48,29 +106,45 @@ def read_record(competition: Competition) -> Record:
                 "ranker": competition.pinned_ranker or competition.ranker,
             },
             "topics": [
-                {
-                    "id": topic.key,
-                    "queries": topic.queries,
-                    "description": topic.description,
-                    "initial_document": topic.initial_document,
-                    "initial_judgments": topic.initial_judgments,
-                }
+                {"id": topic.key} | {name: getattr(topic, name) for name in about_topics}
                 for topic in competition.topics.all()
             ],
             "publishers": [
-                {"id": publisher.key, "kind": publisher.kind, "agent": publisher.agent}
-                for publisher in sorted(competition.publishers.exclude(key=""), key=lambda p: p.key)
+                {"id": p.key, "kind": p.kind, "agent": p.agent, "guesses": p.guesses}
+                | {"consent": p.consent if p.consent in _AGREED else None}
+                for p in sorted(competition.publishers.exclude(key=""), key=lambda p: p.key)
             ],
             "matches": [
-                {"id": key, "topic": topic, "publishers": seated[pk]}
+                {"id": key, "topic": topic, "seats": seated[pk]}
+                | {"publishers": [seat["publisher"] for seat in seated[pk]]}
                 for pk, key, topic in competition.matches.values_list("pk", "key", "topic__key")
             ],
             "rounds": rounds,
-            "documents": [
-                {key: value for key, value in row.items() if key not in ("pk", "number")}
-                | {"round": row["number"], "withheld": row["text"] is None}
-                | {"placements": placements[row["pk"]]}
-                for row in rows
-            ],
+            "documents": documents,
+            "interventions": list(
+                competition.events.filter(intervention=True).values("at", "kind", "details")
+            ),
         }
     )
+
+
+def read_record(competition: Competition) -> Record:
+    """The record as far as consent allows.
+
+    Until grades are final every student counts as declining, since any gap would show who did.
+    """
+    record = full_record(competition)
+    if competition.imported:
+        return record
+    students = list(students_of(competition))
+    withheld = {
+        student.key
+        for student in students
+        if competition.rules["ask_consent"]
+        and not (competition.grades_final_at and student.consent in _AGREED)
+    }
+    privacy.withhold(
+        record, withheld, dict(competition.matches.values_list("key", "erased_wording"))
+    )
+    privacy.flag_names(record, (s.name for s in students), (s.email for s in students))
+    return record

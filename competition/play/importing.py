@@ -7,6 +7,7 @@ from django.db import transaction
 from competition.models import (
     Competition,
     Document,
+    Event,
     Match,
     Placement,
     Publisher,
@@ -17,7 +18,7 @@ from competition.models import (
 )
 from competition.play.setup import require_free
 from competition.records.competition_file import SLUG
-from competition.records.record import Record
+from competition.records.record import LaterRanking, Record
 from rankers.errors import Problem
 
 _COPIED = {"docno", "text", "carried_over", "points", "relevance", "stuffing", "quality"}
@@ -42,7 +43,12 @@ def import_record(record: Record, slug: str) -> Competition:
         for t in record.topics
     }
     publishers = {
-        p.id: Publisher(competition=competition, key=p.id, kind=p.kind, agent=p.agent)
+        p.id: Publisher(
+            competition=competition,
+            key=p.id,
+            consent=p.consent or "",
+            **p.model_dump(exclude={"id", "consent"}),
+        )
         for p in record.publishers
     }
     matches = {
@@ -50,36 +56,57 @@ def import_record(record: Record, slug: str) -> Competition:
         for m in record.matches
     }
     seats = {
-        (m.id, p): Seat(match=matches[m.id], publisher=publishers[p], slot=slot)
+        (m.id, seat.publisher): Seat(
+            match=matches[m.id],
+            publisher=publishers[seat.publisher],
+            **seat.model_dump(exclude={"publisher"}),
+        )
         for m in record.matches
-        for slot, p in enumerate(m.publishers)
+        for seat in m.seats
     }
     rounds = {
-        r.number: Round(competition=competition, state=Round.State.PUBLISHED, **r.model_dump())
+        r.number: Round(
+            competition=competition,
+            state=Round.State.PUBLISHED,
+            **r.model_dump(exclude={"later_rankings"}),
+        )
         for r in record.rounds
     }
-    rankings = {
-        number: Ranking(
-            round=rounds[number], rules=rounds[number].rules, ranker=rounds[number].ranker
+    documents = {
+        d.docno: Document(
+            round=rounds[d.round],
+            seat=seats[d.match, d.publisher],
+            flags=d.model_dump(include={"masked", "hidden", "holds_name"}, exclude_defaults=True),
+            **d.model_dump(include=_COPIED),
         )
-        for number in {document.round for document in record.documents if document.placements}
+        for d in record.documents
     }
-    documents, placements = [], []
-    for d in record.documents:
-        document = Document(
-            round=rounds[d.round], seat=seats[d.match, d.publisher], **d.model_dump(include=_COPIED)
-        )
-        documents.append(document)
-        placements += [
-            Placement(ranking=rankings[d.round], document=document, query_index=i, **p.model_dump())
-            for i, p in enumerate(d.placements)
-        ]
+    rankings, placements = [], []
+    for r in record.rounds:
+        shown = {d.docno: d.placements for d in record.documents if d.round == r.number}
+        first = LaterRanking(rules=r.rules, ranker=r.ranker, placements=shown)
+        for number, one in enumerate([first, *r.later_rankings], 1):
+            ranking = Ranking(
+                round=rounds[r.number], number=number, **one.model_dump(exclude={"placements"})
+            )
+            rankings.append(ranking)
+            placements += [
+                Placement(
+                    ranking=ranking, document=documents[docno], query_index=i, **p.model_dump()
+                )
+                for docno, placed in one.placements.items()
+                for i, p in enumerate(placed)
+            ]
+    Event.objects.bulk_create(
+        Event(competition=competition, intervention=True, **one.model_dump())
+        for one in record.interventions
+    )
     Topic.objects.bulk_create(topics.values())
     Publisher.objects.bulk_create(publishers.values())
     Match.objects.bulk_create(matches.values())
     Seat.objects.bulk_create(seats.values())
     Round.objects.bulk_create(rounds.values())
-    Ranking.objects.bulk_create(rankings.values())
-    Document.objects.bulk_create(documents)
+    Ranking.objects.bulk_create(rankings)
+    Document.objects.bulk_create(documents.values())
     Placement.objects.bulk_create(placements)
     return competition

@@ -9,10 +9,11 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from competition.models import Competition, Job, Round
+from competition.models import Competition, Job, Round, Worker
 
 MAX_ATTEMPTS = 3
 LEASE = timedelta(seconds=30)
+HEARTBEAT = timedelta(seconds=5)
 URGENT = -1
 PENDING = (Job.State.QUEUED, Job.State.RUNNING)
 
@@ -22,9 +23,14 @@ class Task(StrEnum):
     BOT = "bot"
     SCORE = "score"
     PUBLISH = "publish"
+    RESCORE = "rescore"
+    SANDBOX = "sandbox"
+    MAIL = "mail"
 
 
-_LANES = {Task.SCORE: Job.Lane.SCORE, Task.PUBLISH: Job.Lane.PUBLISH}
+_LANES = {Task.PUBLISH: Job.Lane.PUBLISH} | dict.fromkeys(
+    (Task.SCORE, Task.RESCORE, Task.SANDBOX), Job.Lane.SCORE
+)
 
 
 class NotYet(Exception):
@@ -113,6 +119,15 @@ def failures(competition: Competition) -> QuerySet[Job]:
 
 
 def retry(competition: Competition) -> int:
-    """Run again what failed, unless its round has been published without it."""
-    failed = failures(competition).exclude(round__state=Round.State.PUBLISHED)
+    """Run again what failed, but not a bot's turn in a round that was published without it."""
+    failed = failures(competition).exclude(task=Task.BOT, round__state=Round.State.PUBLISHED)
     return failed.update(state=Job.State.QUEUED, attempts=0, error="", free_at=timezone.now())
+
+
+def beat(lane: str) -> None:
+    Worker.objects.update_or_create(lane=lane, defaults={"seen_at": timezone.now()})
+
+
+def lanes_alive() -> set[str]:
+    recent = Worker.objects.filter(seen_at__gt=timezone.now() - 4 * HEARTBEAT)
+    return set(recent.values_list("lane", flat=True))

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import F
 
 from competition.models import Competition
+from rankers.errors import Problem
 
 
 @contextmanager
@@ -17,6 +18,15 @@ def locked(competition: Competition | int) -> Iterator[Competition]:
         yield Competition.objects.select_for_update().get(pk=pk)
 
 
-def tell_students(competition: Competition) -> None:
+@contextmanager
+def before_start(competition: Competition, what: str) -> Iterator[Competition]:
+    with locked(competition) as competition:
+        if competition.started:
+            raise Problem(f"The competition has started, so its {what} can no longer change.")
+        yield competition
+
+
+def tell_students(competition: Competition, *, rankings: bool = False) -> None:
     """Make open pages fetch anew. Call it only for what every student may know."""
-    Competition.objects.filter(pk=competition.pk).update(revision=F("revision") + 1)
+    row = Competition.objects.filter(pk=competition.pk)
+    row.update(revision=F("revision") + 1, edition=F("edition") + int(rankings))

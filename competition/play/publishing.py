@@ -1,22 +1,19 @@
 """From a closed round to its ranking: whole, or not yet. No model is loaded here."""
 
 from datetime import timedelta
-from itertools import groupby
 from statistics import fmean
 
 from django.utils import timezone
 
-from competition.models import Competition, DatabaseStore, Document, Job, Placement, Ranking, Round
+from competition.models import Competition, Document, Job, Round
 from competition.play import jobs
+from competition.play.audit import note
 from competition.play.locks import locked, tell_students
+from competition.play.moderation import awaits_review
+from competition.play.ranking import add_ranking, rank, stored_scores
 from competition.play.rounds import open_if_due
-from competition.play.scoring import Turn, pairs, turns
-from competition.rules.ordering import order
-from competition.rules.settings import Rules
-from rankers.base import Pair
+from competition.play.turns import turns
 from rankers.errors import Problem
-from rankers.registry import RANKERS
-from rankers.store import stored
 
 
 def _bots_are_writing(competition: Competition, round_: Round) -> bool:
@@ -34,40 +31,6 @@ def _bots_are_writing(competition: Competition, round_: Round) -> bool:
     return False
 
 
-def _write_ranking(round_: Round, texts: list[Turn], values: dict[Pair, float]) -> None:
-    ranker, rules = RANKERS.read(round_.ranker), Rules.read(round_.rules)
-    ranking = Ranking.objects.create(round=round_, rules=round_.rules, ranker=round_.ranker)
-    documents, placements = [], []
-    for match, group in groupby(texts, key=lambda turn: turn.match):
-        seats = list(group)
-        by_query = [
-            order(
-                ranker.combine([values[Pair(query, turn.text)] for turn in seats]),
-                rules=rules,
-                seed=round_.competition.seed or 0,
-                match=match,
-                round_number=round_.number,
-            )
-            for query in seats[0].queries
-        ]
-        for turn, standings in zip(seats, zip(*by_query, strict=True), strict=True):
-            document = Document(
-                round=round_,
-                seat_id=turn.seat,
-                docno=f"ROUND-{round_.number:02}-{match}-{turn.publisher}",
-                text=turn.text,
-                carried_over=turn.carried_over,
-                points=fmean(standing.points for standing in standings),
-            )
-            documents.append(document)
-            placements += [
-                Placement(ranking=ranking, document=document, query_index=i, query=q, **vars(s))
-                for i, (q, s) in enumerate(zip(turn.queries, standings, strict=True))
-            ]
-    Document.objects.bulk_create(documents)
-    Placement.objects.bulk_create(placements)
-
-
 def publish_round(round_id: int) -> None:
     round_ = Round.objects.get(pk=round_id)
     with locked(round_.competition_id) as competition:
@@ -82,16 +45,29 @@ def publish_round(round_id: int) -> None:
 
 def _publish_if_scored(competition: Competition, round_: Round) -> None:
     texts = turns(round_)
-    wanted = pairs(texts)
-    values = stored(RANKERS.read(round_.ranker), wanted, DatabaseStore())
-    if len(values) < len(wanted):
+    if (scores := stored_scores(round_.ranker, texts)) is None:
         jobs.enqueue(jobs.Task.SCORE, round_, priority=jobs.URGENT)  # It calls back when done.
         return
-    _write_ranking(round_, texts, values)
+    if awaits_review(competition, round_):
+        return
+    standings = rank(round_, texts, scores)
+    Document.objects.bulk_create(
+        Document(
+            round=round_,
+            seat_id=turn.seat,
+            docno=f"ROUND-{round_.number:02}-{turn.match}-{turn.publisher}",
+            text=turn.text,
+            carried_over=turn.carried_over,
+            copy=turn.copy,
+            points=fmean(standing.points for standing in standings[turn.seat]),
+        )
+        for turn in texts
+    )
+    add_ranking(round_, round_.ranker, texts, standings)
     round_.state, round_.published_at = Round.State.PUBLISHED, timezone.now()
     round_.save()
     round_.jobs.filter(task=jobs.Task.SCORE).delete()
-    tell_students(competition)
+    tell_students(competition, rankings=True)
     open_if_due(competition)
 
 
@@ -103,4 +79,5 @@ def replace_ranker(competition: Competition) -> None:
             raise Problem("There is no round in play, or the new ranker is not checked yet.")
         round_.ranker = competition.pinned_ranker
         round_.save(update_fields=["ranker"])
+        note(competition, "round's ranker replaced", intervention=True, round=round_.number)
         jobs.enqueue(jobs.Task.SCORE, round_, priority=jobs.URGENT)

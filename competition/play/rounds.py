@@ -1,12 +1,16 @@
 """Opening and closing rounds. Each is safe to ask for twice."""
 
+from datetime import timedelta
+
 from django.utils import timezone
 
 from competition.models import Competition, Publisher, Round, Seat
 from competition.play import jobs
+from competition.play.audit import note
 from competition.play.checking import obstacles
 from competition.play.locks import locked, tell_students
 from competition.play.seating import seat_everyone
+from competition.play.writing import hand_in_drafts
 from competition.rules.timing import deadline_on_opening
 from rankers.errors import Problem
 
@@ -33,8 +37,12 @@ def open_round(competition: Competition, number: int) -> bool:
             start = round_.opens_at or ((before.moved_from or before.deadline) if before else None)
             round_.deadline = deadline_on_opening(round_.opened_at, start, planned)
             round_.moved_from = planned if round_.deadline != planned else None
+        elif minutes := competition.rules["round_minutes"]:
+            round_.deadline = round_.opened_at + timedelta(minutes=minutes)
         round_.save()
-        bots = Seat.objects.filter(
+        Competition.objects.filter(pk=competition.pk).update(paused=False)
+        note(competition, "round opened", round=number)
+        bots = Seat.objects.held().filter(
             match__competition=competition, publisher__kind=Publisher.Kind.BOT
         )
         jobs.enqueue(jobs.Task.BOT, round_, seats=bots.values_list("pk", flat=True))
@@ -50,7 +58,7 @@ def open_if_due(competition: Competition) -> None:
         if round_ is None or round_.state != Round.State.SCHEDULED:
             return
         due = round_.opens_at <= timezone.now() if round_.opens_at else round_.number > 1
-        if due and not obstacles(competition):
+        if due and not competition.paused and not obstacles(competition):
             open_round(competition, round_.number)
 
 
@@ -62,6 +70,8 @@ def close_round(competition: Competition, number: int) -> bool:
             return False
         round_.state, round_.closed_at = Round.State.CLOSED, timezone.now()
         round_.save()
+        hand_in_drafts(round_)
+        note(competition, "round closed", round=number)
         round_.jobs.filter(state__in=jobs.PENDING).update(priority=jobs.URGENT)
         jobs.enqueue(jobs.Task.PUBLISH, round_)
         tell_students(competition)

@@ -3,12 +3,24 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
+from statistics import fmean
 from typing import Literal
 
 from agents.view import Entry, PastRound, Place, SeatView
-from competition.models import Competition, Document, Draft, Placement, Round, Seat, Submission
+from competition.models import (
+    Competition,
+    Document,
+    Draft,
+    Mark,
+    Placement,
+    Round,
+    Seat,
+)
+from competition.play.marks import Marks
 from competition.play.rounds import current_round
-from competition.play.writing import takes_submissions
+from competition.play.writing import takes_submissions, text_in_force
+from competition.rules.ordering import Penalty
 
 Phase = Literal["not-started", "open", "ranking", "between", "finished"]
 
@@ -22,6 +34,11 @@ class Clock:
     rounds: int
     until: datetime | None = None
     extended: bool = False
+    paused: bool = False
+    practice: bool = False
+    debrief: bool = False
+    announcement: str = ""
+    edition: int = 0
 
     @property
     def published(self) -> int:
@@ -40,36 +57,67 @@ class Desk:
 
 
 def read_clock(competition: Competition) -> Clock:
-    rounds = competition.rules["rounds"]
-    if (round_ := current_round(competition)) is None:
-        return Clock("finished", rounds, rounds)
+    rounds, round_ = competition.rules["rounds"], current_round(competition)
+    clock = partial(
+        Clock,
+        round=round_.number if round_ else rounds,
+        rounds=rounds,
+        edition=competition.edition,
+        announcement=competition.announcements.values_list("text", flat=True).last() or "",
+    )
+    if round_ is None:
+        return clock("finished", debrief=competition.debrief_at is not None)
+    paused, practice = (
+        competition.paused,
+        competition.rules["practice_round"] and round_.number == 1,
+    )
     if round_.state == Round.State.SCHEDULED:
-        phase: Phase = "not-started" if round_.number == 1 else "between"
-        return Clock(phase, round_.number, rounds, round_.opens_at)
+        until = None if paused else round_.opens_at
+        return clock("not-started" if round_.number == 1 else "between", until=until, paused=paused)
     if not takes_submissions(round_):
-        return Clock("ranking", round_.number, rounds)
-    return Clock("open", round_.number, rounds, round_.deadline, round_.moved_from is not None)
+        return clock("ranking")
+    extended = round_.moved_from is not None and not paused
+    return clock("open", until=round_.deadline, extended=extended, paused=paused, practice=practice)
+
+
+def _history(seat: Seat, published: int) -> tuple[PastRound, ...]:
+    """From each round's newest ranking."""
+    competition = seat.match.competition
+    in_match = {"seat__match": seat.match_id, "round__number__lte": published}
+    documents = Document.objects.filter(**in_match)
+    placed: dict[int, dict[int, list[tuple[Place, float]]]] = defaultdict(lambda: defaultdict(list))
+    for document, ranking, position, tied, points, penalties in (
+        Placement.objects.filter(document__in=documents)
+        .order_by("query_index")
+        .values_list("document", "ranking__number", "position", "tied", "points", "penalties")
+    ):
+        # Who was overtaken by drift would tell how the ranker alone had ordered the texts.
+        told = tuple(penalty for penalty in penalties if penalty != Penalty.DRIFT)
+        placed[document][ranking].append((Place(position, bool(tied), told), points or 0))
+    marks = Marks(Mark.objects.filter(match=seat.match_id, kind=Mark.Kind.HIDDEN))
+    first_shown = {"all": 1, "last_round": published, "positions_only": published + 1}[
+        competition.rules["history"]
+    ]
+    rounds, again = defaultdict(list), set()
+    for pk, number, slot, pseudonym, text in documents.values_list(
+        "pk", "round__number", "seat__slot", "seat__pseudonym", "text"
+    ):
+        places, earned = zip(*placed[pk][max(placed[pk])], strict=True)
+        own, hidden = slot == seat.slot, text is None or bool(marks.on(seat.match_id, slot, text))
+        shown = text if text and not hidden and (own or number >= first_shown) else ""
+        rounds[number].append(Entry(pseudonym, own, shown, places, fmean(earned), hidden))
+        if len(placed[pk]) > 1:
+            again.add(number)
+    return tuple(
+        PastRound(
+            number, tuple(sorted(entries, key=lambda e: e.places[0].position)), number in again
+        )
+        for number, entries in sorted(rounds.items())
+    )
 
 
 def read_view(seat: Seat, published: int) -> SeatView:
     """The seat's match, with the rankings of the first `published` rounds."""
-    shown = Placement.objects.filter(
-        document__seat__match=seat.match_id,
-        document__round__number__lte=published,
-        ranking__number=1,
-    )
-    places = defaultdict(list)
-    for document, position, tied in shown.order_by("query_index").values_list(
-        "document", "position", "tied"
-    ):
-        places[document].append(Place(position, bool(tied)))
-    rounds = defaultdict(list)
-    documents = Document.objects.filter(seat__match=seat.match_id, round__number__lte=published)
-    for pk, number, owner, pseudonym, text, points in documents.values_list(
-        "pk", "round__number", "seat", "seat__pseudonym", "text", "points"
-    ):
-        entry = Entry(pseudonym, owner == seat.pk, text or "", tuple(places[pk]), points or 0.0)
-        rounds[number].append(entry)
     topic = seat.match.topic
     return SeatView(
         pseudonym=seat.pseudonym,
@@ -77,17 +125,12 @@ def read_view(seat: Seat, published: int) -> SeatView:
         description=topic.description or "",
         initial_document=topic.initial_document or "",
         max_terms=seat.match.competition.rules["max_terms"],
-        history=tuple(
-            PastRound(number, tuple(sorted(entries, key=lambda entry: entry.places[0].position)))
-            for number, entries in sorted(rounds.items())
-        ),
+        history=_history(seat, published),
+        first_round=seat.first_round,
     )
 
 
 def read_desk(seat: Seat, clock: Clock) -> Desk:
-    """Only a seat's own submissions ever change its text, so the newest is the one in force."""
-    latest = Submission.objects.filter(seat=seat).order_by("id")
-    number, text = latest.values_list("round__number", "text").last() or (0, None)
-    in_force = text or seat.match.topic.initial_document or ""
+    in_force, number = text_in_force(seat)
     draft = Draft.objects.filter(seat=seat).values_list("text", "version").first()
     return Desk(*(draft or (in_force, 0)), in_force, submitted=number == clock.round)

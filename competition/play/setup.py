@@ -1,13 +1,16 @@
 """Making a competition."""
 
 import secrets
+from itertools import chain, count
 
 from django.db import transaction
+from django.utils.text import slugify
 
 from competition.models import Bot, Competition, Round, Topic
+from competition.play.audit import note
+from competition.play.enrolling import enrol
 from competition.play.schedule import set_schedule
-from competition.play.students import enrol
-from competition.records.competition_file import Plan, topic_problem
+from competition.records.competition_file import PLAIN_SETTINGS, Plan, topic_problem
 from competition.rules.settings import Rules
 from rankers import topics
 from rankers.errors import Problem
@@ -16,6 +19,12 @@ from rankers.errors import Problem
 def require_free(slug: str) -> None:
     if Competition.objects.filter(slug=slug).exists():
         raise Problem(f'There is already a competition "{slug}". Choose another slug.')
+
+
+def free_slug(title: str) -> str:
+    stem = slugify(title)[:44].strip("-_") or "game"
+    slugs = chain([stem], (f"{stem}-{number}" for number in count(2)))
+    return next(slug for slug in slugs if not Competition.objects.filter(slug=slug).exists())
 
 
 def find(slug: str) -> Competition:
@@ -56,9 +65,10 @@ def complete(competition: Competition) -> None:
 
 def validate(plan: Plan) -> None:
     require_free(plan.slug)
+    # A topic without a text, or too few topics, can be mended before the start.
     bots = sum(bot.per_match for bot in plan.bots)
-    problems = [seats_problem(plan.rules, bots=bots, topics=len(plan.topics))]
-    problems += [topic_problem(topic, plan.rules) for topic in plan.topics]
+    problems = [seats_problem(plan.rules, bots=bots, topics=plan.rules.matches_per_student)]
+    problems += [topic_problem(t, plan.rules) for t in plan.topics if t.initial_document]
     if found := [problem for problem in problems if problem]:
         raise Problem("\n".join(found[:10]))
 
@@ -67,15 +77,12 @@ def validate(plan: Plan) -> None:
 def create_competition(plan: Plan, origin: str = Competition.Origin.COURSE) -> Competition:
     validate(plan)
     competition = Competition.objects.create(
-        slug=plan.slug,
-        title=plan.title,
         origin=origin,
-        seed=plan.seed,
-        time_zone=plan.time_zone,
-        bot_wait=plan.bot_wait,
         rules=plan.rules.dump(),
         ranker=plan.ranker.dump(),
+        **{name: getattr(plan, name) for name in PLAIN_SETTINGS},
     )
+    note(competition, "created")
     complete(competition)
     add_topics(competition, list(plan.topics))
     Bot.objects.bulk_create(
@@ -83,5 +90,6 @@ def create_competition(plan: Plan, origin: str = Competition.Origin.COURSE) -> C
         for bot in plan.bots
     )
     enrol(competition, plan.students)
-    set_schedule(competition, plan.schedule)
+    if plan.schedule:
+        set_schedule(competition, plan.schedule)
     return competition

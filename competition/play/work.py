@@ -13,7 +13,10 @@ from competition.models import Job
 from competition.play import jobs
 from competition.play.bots import play_bot
 from competition.play.checking import check_setup
+from competition.play.debrief import score_sandbox
+from competition.play.mail import deliver
 from competition.play.publishing import publish_round
+from competition.play.reranking import rescore
 from competition.play.scoring import score_round
 from rankers import progress
 from rankers.errors import Problem
@@ -25,6 +28,9 @@ _TASKS: dict[str, Callable[[Job], None]] = {
     jobs.Task.BOT: lambda job: play_bot(job.seat_id or 0, job.round_id or 0),
     jobs.Task.SCORE: lambda job: score_round(job.round_id or 0),
     jobs.Task.PUBLISH: lambda job: publish_round(job.round_id or 0),
+    jobs.Task.RESCORE: lambda job: rescore(job.round_id or 0),
+    jobs.Task.SANDBOX: lambda job: score_sandbox(job.seat_id or 0),
+    jobs.Task.MAIL: lambda job: deliver(job.competition),
 }
 
 
@@ -67,7 +73,10 @@ def run_next(lane: str) -> bool:
     except Problem as problem:
         log.warning("%s: %s", job.competition.slug, problem)
         jobs.update(job, state=Job.State.FAILED, error=str(problem))
-    except Exception as error:
+    except (KeyboardInterrupt, SystemExit):
+        jobs.update(job, free_at=timezone.now())
+        raise
+    except BaseException as error:  # A panic in a Rust library is no Exception.
         log.exception("%s failed", job)
         jobs.update(
             job,

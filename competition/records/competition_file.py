@@ -4,6 +4,7 @@ import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo, available_timezones
@@ -21,13 +22,14 @@ from rankers.base import Ranker
 from rankers.bm25 import BM25
 from rankers.errors import Problem
 from rankers.registry import RANKERS
-from rankers.settings import Settings, suggestion
+from rankers.settings import Settings, suggestion, typed_path
 from rankers.text import length_problem
 from rankers.topics import Topic
 
 SLUG = r"^[A-Za-z0-9][A-Za-z0-9_-]{0,49}$"
 MAX_SEED = 2**53 - 1  # The largest whole number that every JSON reader keeps exactly.
 BOT_WAIT = 600
+REMINDER_HOURS = 24
 T = TypeVar("T")
 
 
@@ -35,6 +37,13 @@ class Times(Settings):
     round: int = Field(ge=1)
     opens_at: datetime | None = None
     deadline: datetime | None = None
+
+    @field_validator("opens_at", "deadline")
+    @classmethod
+    def _is_near(cls, moment: datetime | None) -> datetime | None:
+        if moment and not 2000 <= moment.year < 2200:
+            raise ValueError("the year must be from 2000 to 2199")
+        return moment
 
     @field_validator("opens_at", "deadline", mode="before")
     @classmethod
@@ -68,6 +77,12 @@ class Plan:
     seed: int | None = None
     time_zone: str = "UTC"
     bot_wait: int = BOT_WAIT
+    review: bool = False
+    reminder_hours: int = REMINDER_HOURS
+
+
+#: Settings that a plan, a file and a competition all hold under one name.
+PLAIN_SETTINGS = ("slug", "title", "seed", "time_zone", "bot_wait", "review", "reminder_hours")
 
 
 class _File(Rules):
@@ -76,7 +91,10 @@ class _File(Rules):
     seed: int | None = Field(None, ge=0, le=MAX_SEED)
     time_zone: str = "UTC"
     bot_wait: int = Field(BOT_WAIT, ge=0, le=86_400)
+    review: bool = False
+    reminder_hours: int = Field(REMINDER_HOURS, ge=0, le=1000)
     roster: str = ""
+    address_pattern: str = ""
     ranker: dict[str, Any] = Field(default_factory=lambda: {"kind": "bm25"})
     bots: tuple[dict[str, Any], ...] = ()
     topics: tuple[Topic, ...] = Field(min_length=1)
@@ -98,14 +116,6 @@ def in_zone(moment: datetime | None, zone: ZoneInfo) -> datetime | None:
     if first != second:
         raise Problem(f"{moment} falls in a clock change in {zone.key}. Choose another time.")
     return first
-
-
-def _read_beside(folder: Path, name: str, reader: Callable[[bytes], T]) -> T:
-    data = read_bytes(folder / Path(name).expanduser(), MAX_BYTES)
-    try:
-        return reader(data)
-    except Problem as problem:
-        raise Problem(f"{name}: {problem}") from problem
 
 
 def _bot(section: Mapping[str, Any], folder: Path) -> BotPlan:
@@ -130,12 +140,29 @@ def topic_problem(topic: Topic, rules: Rules) -> str | None:
 
 def read_plan(path: Path) -> Plan:
     folder = path.parent
+    return parse_plan(
+        read_bytes(path, MAX_BYTES),
+        folder,
+        lambda name: read_bytes(folder / typed_path(name), MAX_BYTES),
+    )
+
+
+def parse_plan(source: bytes, folder: Path, companion: Callable[[str], bytes]) -> Plan:
+    """`companion` fetches a roster or a topic list that the file names."""
+
+    def read(name: str, reader: Callable[[bytes], T]) -> T:
+        content = companion(name)
+        try:
+            return reader(content)
+        except Problem as problem:
+            raise Problem(f"{name}: {problem}") from problem
+
     try:
-        data = tomllib.loads(decode(read_bytes(path, MAX_BYTES)))
+        data = tomllib.loads(decode(source))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise Problem(f"{path.name} is not valid TOML: {error}") from error
+        raise Problem(f"The competition file is not valid TOML: {error}") from error
     if isinstance(data.get("topics"), str):
-        data["topics"] = _read_beside(folder, data["topics"], read_topics)
+        data["topics"] = read(data["topics"], read_topics)
     elif isinstance(data.get("topics"), list):
         data["topics"] = [
             {"id": f"t{place}", **topic} if isinstance(topic, dict) else topic
@@ -143,14 +170,13 @@ def read_plan(path: Path) -> Plan:
         ]
     file = _File.read(data)
     zone = ZoneInfo(file.time_zone)
+    roster = partial(read_roster, address_pattern=file.address_pattern)
     return Plan(
-        slug=file.slug,
-        title=file.title,
         topics=distinct(file.topics),
         rules=Rules.read(file.model_dump(include=set(Rules.model_fields))),
         ranker=RANKERS.read({"kind": "bm25", **file.ranker}).relative_to(folder),
         bots=[_bot(section, folder) for section in file.bots],
-        students=_read_beside(folder, file.roster, read_roster) if file.roster else (),
+        students=read(file.roster, roster) if file.roster else (),
         schedule=[
             Times(
                 round=t.round,
@@ -159,7 +185,22 @@ def read_plan(path: Path) -> Plan:
             )
             for t in file.schedule
         ],
-        seed=file.seed,
-        time_zone=file.time_zone,
-        bot_wait=file.bot_wait,
+        **file.model_dump(include=set(PLAIN_SETTINGS)),
     )
+
+
+def write_plan(plan: Plan) -> str:
+    """The plan as a file that stands alone. It leaves out the students."""
+    import tomli_w
+
+    data = {name: value for name in PLAIN_SETTINGS if (value := getattr(plan, name)) is not None}
+    data |= plan.rules.dump() | {
+        "ranker": plan.ranker.model_dump(mode="json", exclude_none=True),
+        "bots": [
+            bot.agent.model_dump(mode="json", exclude_none=True) | {"per_match": bot.per_match}
+            for bot in plan.bots
+        ],
+        "schedule": [times.model_dump(exclude_none=True) for times in plan.schedule],
+        "topics": [topic.dump() for topic in plan.topics],
+    }
+    return tomli_w.dumps(data, multiline_strings=True)

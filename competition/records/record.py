@@ -2,15 +2,32 @@
 
 from collections import Counter
 from collections.abc import Hashable, Iterable
+from datetime import datetime
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    AfterValidator,
+    AwareDatetime,
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
 
 from rankers.errors import Problem
 from rankers.settings import explain
 
+
+def _within_reason(moment: datetime) -> datetime:
+    if not 1900 <= moment.year < 3000:
+        raise ValueError("the year is out of range")
+    return moment
+
+
 FORMAT: Literal["rankoff/1"] = "rankoff/1"
 Id = Annotated[str, Field(min_length=1, max_length=200)]
+Moment = Annotated[AwareDatetime, AfterValidator(_within_reason)]
 Whole = Annotated[int, Field(ge=-(2**31), lt=2**31)]
 Count = Annotated[int, Field(ge=1, lt=2**31)]
 
@@ -47,26 +64,50 @@ class Topic(_Part):
     initial_judgments: InitialJudgments | None = None
 
 
+class Suspicion(_Part):
+    match: Id
+    publisher: Id
+    said_bot: bool
+
+
+class Guesses(_Part):
+    """What a student guessed at the debrief, before seeing the answers."""
+
+    ranker: str
+    rivals: list[Suspicion]
+
+
 class Publisher(_Part):
     id: Id
     kind: Literal["human", "bot"]
     agent: dict[str, Any] | None = None
+    consent: Literal["given", "confirmed"] | None = Field(
+        None, description="Confirmed: given after the debrief had disclosed the bots."
+    )
+    guesses: Guesses | None = None
+
+
+class Seat(_Part):
+    publisher: Id
+    slot: int = Field(ge=0, lt=2**31, description="A late student takes over another's slot.")
+    first_round: Count = 1
+    last_round: int | None = Field(None, ge=0, lt=2**31)
 
 
 class Match(_Part):
     id: Id
     topic: Id
-    publishers: list[Id] = Field(description="In the order of their seats' slots.")
+    publishers: list[Id]
+    seats: list[Seat] = Field([], description="One for each publisher, in the same order.")
 
-
-class Round(_Part):
-    number: Count
-    opened_at: AwareDatetime | None = None
-    deadline: AwareDatetime | None = None
-    closed_at: AwareDatetime | None = None
-    published_at: AwareDatetime | None = None
-    rules: dict[str, Any] = {}
-    ranker: dict[str, Any] = {}
+    @model_validator(mode="after")
+    def _seats_fit(self) -> Self:
+        if not self.seats:
+            self.seats = [Seat(publisher=p, slot=slot) for slot, p in enumerate(self.publishers)]
+        if [seat.publisher for seat in self.seats] != self.publishers:
+            raise ValueError(f"the seats of match {self.id} are not those of its publishers")
+        _once("slot", (seat.slot for seat in self.seats if seat.last_round is None))
+        return self
 
 
 class Placement(_Part):
@@ -76,6 +117,35 @@ class Placement(_Part):
     tied: bool | None = None
     points: float | None = None
     penalties: list[str] = []
+    likeness: float | None = Field(None, description="To the initial document, under drift.")
+
+
+class LaterRanking(_Part):
+    """A round ranked again after it was published. Grades use the newest."""
+
+    created_at: Moment | None = None
+    rules: dict[str, Any] = {}
+    ranker: dict[str, Any] = {}
+    placements: dict[Id, list[Placement]] = Field(description="By DOCNO.")
+
+
+class Round(_Part):
+    number: Count
+    opened_at: Moment | None = None
+    deadline: Moment | None = None
+    closed_at: Moment | None = None
+    published_at: Moment | None = None
+    rules: dict[str, Any] = {}
+    ranker: dict[str, Any] = {}
+    later_rankings: list[LaterRanking] = []
+
+
+class Intervention(_Part):
+    """Something that staff did to a game in play."""
+
+    at: Moment
+    kind: Id
+    details: dict[str, Any] = {}
 
 
 class Document(_Part):
@@ -86,6 +156,9 @@ class Document(_Part):
     publisher: Id
     text: str | None
     withheld: bool = False
+    masked: bool = Field(False, description="A withheld student's sentence was taken out.")
+    hidden: bool = Field(False, description="Staff hid the text from rivals.")
+    holds_name: bool = Field(False, description="It may name a student. Read it before publishing.")
     carried_over: bool | None = Field(None, description="True if nothing was handed in.")
     points: float | None = Field(None, description="The mean over the topic's queries.")
     relevance: Whole | None = None
@@ -110,6 +183,7 @@ class Record(_Part):
     matches: list[Match]
     rounds: list[Round]
     documents: list[Document]
+    interventions: list[Intervention] = []
 
     @model_validator(mode="after")
     def _holds_together(self) -> Self:
@@ -131,6 +205,12 @@ class Record(_Part):
                 raise ValueError(f"document {d.docno} names a round or seat that is not listed")
             if d.withheld != (d.text is None):
                 raise ValueError(f"document {d.docno} must have a text unless it is withheld")
+        docnos = {(d.round, d.docno) for d in self.documents}
+        for r in self.rounds:
+            if any(
+                (r.number, n) not in docnos for later in r.later_rankings for n in later.placements
+            ):
+                raise ValueError(f"a later ranking of round {r.number} names an unknown document")
         return self
 
     def to_json(self) -> str:

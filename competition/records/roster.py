@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from competition.records.tables import Grid, Row, read_table, readings
 from rankers.errors import Problem
@@ -12,12 +12,13 @@ _FIELDS = {
     "name": "(student|full|studentfull)?name|student",
     "first": "(first|given|fore)name|first",
     "last": "(last|family|sur)name|last",
-    "email": "(student)?e?mail(address)?",
+    "email": r"\w{0,15}e?mail(address|adresse)?",
     "login": "sisloginid|username|login(id)?",
     "id": "id|idnumber|studentid|studentnumber",
     "sis_id": "sisuserid",
     "section": "section",
 }
+_IDS = ("login", "id", "sis_id")
 _NOT_PEOPLE = {
     "points possible",
     "student, test",
@@ -37,9 +38,18 @@ class Student:
     ids: dict[str, str] = field(default_factory=dict)
 
     @property
+    def given_name(self) -> str:
+        """The name in small letters, unless it only stands in for one that was not given."""
+        return (
+            ""
+            if self.name in (self.email.split("@")[0], self.ids.get("login"))
+            else self.name.casefold()
+        )
+
+    @property
     def identities(self) -> list[str]:
         """Rows that share one of these are one person."""
-        known = {"email": self.email, **{key: self.ids.get(key, "") for key in ("login", "id")}}
+        known = {"email": self.email, **{key: self.ids.get(key, "") for key in _IDS}}
         found = [f"{kind} {value.casefold()}" for kind, value in known.items() if value]
         return found or [f"name {self.name.casefold()}"]
 
@@ -49,6 +59,8 @@ def _tidy(name: str) -> str:
 
 
 def _from_row(row: Row) -> Student | None:
+    if any("\n" in row[key] and "@" in row[key] for key in row.cells if key):
+        raise Problem(f"Row {row.number} runs on into the next. Is a quote left open?")
     listed = _tidy(row["name"])
     name = listed or _tidy(f"{row['first']} {row['last']}")
     ids = {key: row[key] for key in ("login", "id", "sis_id", "section") if row[key]}
@@ -62,8 +74,9 @@ def _from_row(row: Row) -> Student | None:
         name = " ".join(reversed(listed.split(", ", 1)))
     if email and not _ADDRESS.fullmatch(email):
         raise Problem(f'Row {row.number}: "{email}" is not an e-mail address.')
-    if "email" not in row.cells and _ADDRESS.fullmatch(row["login"]):
-        email = row["login"]
+    if "email" not in row.cells:  # Addresses under another heading.
+        others = [row["login"], *row.cells.get("", ())]
+        email = next(filter(_ADDRESS.fullmatch, others), "")
     return Student(name or email.split("@")[0] or next(iter(ids.values())), email, ids)
 
 
@@ -88,7 +101,20 @@ def _from_list(grid: Grid) -> Iterator[tuple[int, Student]]:
             yield number, Student(name or address.split("@")[0], address)
 
 
-def read_roster(source: bytes | str) -> list[Student]:
+def _addressed(student: Student, pattern: str) -> Student:
+    """Build a missing address from a pattern such as {login}@uni.example."""
+    if student.email or not pattern:
+        return student
+    address = re.sub(r"\{(\w+)\}", lambda found: student.ids.get(found[1], " "), pattern)
+    if "{" not in pattern or not _ADDRESS.fullmatch(address):
+        raise Problem(
+            f"The pattern gives no address for {student.name}. Write it like "
+            '"{login}@uni.example", with {login}, {id} or {sis_id}, and fill in that column.'
+        )
+    return replace(student, email=address)
+
+
+def read_roster(source: bytes | str, address_pattern: str = "") -> list[Student]:
     """Each person once. Any fault refuses the whole list and names its row."""
     grids = list(readings(source))
     rows = read_table(
@@ -109,16 +135,11 @@ def read_roster(source: bytes | str) -> list[Student]:
             seen |= dict.fromkeys(student.identities, (number, student))
         elif not student.email and not student.ids:
             raise Problem(f"Rows {earlier[0]} and {number} have one name. Add addresses.")
-        elif _named(student) and _named(earlier[1]) not in ("", _named(student)):
+        elif student.given_name and earlier[1].given_name not in ("", student.given_name):
             raise Problem(
                 f"Rows {earlier[0]} and {number} give one address or id to two names: "
                 f"{earlier[1].name} and {student.name}."
             )
     if not students:
         raise Problem("The list has no students.")
-    return students
-
-
-def _named(student: Student) -> str:
-    """The name, if one was given."""
-    return "" if student.name == student.email.split("@")[0] else student.name.casefold()
+    return [_addressed(student, address_pattern) for student in students]

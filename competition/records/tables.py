@@ -74,6 +74,9 @@ def readings(source: bytes | str) -> Iterator[Grid]:
             yield from _sheets(source)
             return
         source = decode(source)
+    if source.count('"') % 2 and (found := re.search(r'(?:^|[,;\t|]) *"[^"]*\Z', source, re.M)):
+        row = source.count("\n", 0, found.start()) + 1
+        raise Problem(f"Row {row} opens a quote that is never closed.")
     for separator in ",;\t|":
         try:
             lines = io.StringIO(source, newline=None)

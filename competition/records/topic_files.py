@@ -6,6 +6,8 @@ from collections.abc import Sequence
 
 from competition.records.files import decode
 from competition.records.tables import read_table, readings
+from competition.records.trec import Docno, read_trectext, unpadded
+from rankers.analysis import words
 from rankers.errors import Problem
 from rankers.topics import Topic
 
@@ -22,6 +24,11 @@ def _topic(place: str, **values: object) -> Topic:
         return Topic.read(values)
     except Problem as problem:
         raise Problem(f"{place}: {problem}") from problem
+
+
+def id_from(query: str) -> str:
+    """An id for a topic that has none. From its query, so that a second import finds it again."""
+    return "-".join(words(query.split("\n")[0]))[:40].strip("-") or "topic"
 
 
 def _from_xml(text: str) -> list[Topic]:
@@ -73,7 +80,7 @@ def read_topics(source: bytes | str) -> list[Topic]:
         topics = [
             _topic(
                 f"Row {row.number}",
-                id=row["id"] or f"t{place}",
+                id=row["id"] or id_from(row["queries"]),
                 queries=[
                     query
                     for cell in row.cells.get("queries", ())
@@ -83,8 +90,24 @@ def read_topics(source: bytes | str) -> list[Topic]:
                 description=row["description"],
                 initial_document=row["initial_document"],
             )
-            for place, row in enumerate(rows, 1)
+            for row in rows
         ]
     if not topics:
         raise Problem('The file has no topics. A table needs a column headed "query".')
     return list(distinct(topics))
+
+
+def with_initial_documents(topics: Sequence[Topic], trectext: bytes, name: str) -> list[Topic]:
+    """The topics for which a trectext file has a round 0 text, or one named by the topic alone."""
+    texts = {}
+    for docno, text in read_trectext(decode(trectext), name):
+        if (parts := Docno.read(docno)) is None or parts.round == 0:
+            texts[unpadded(parts.topic if parts else docno)] = text
+    found = [
+        _topic(f"Topic {topic.id}", **topic.dump() | {"initial_document": texts[key]})
+        for topic in topics
+        if (key := unpadded(topic.id)) in texts
+    ]
+    if not found:
+        raise Problem(f"{name} has no initial document for any of these topics.")
+    return found

@@ -139,6 +139,7 @@ def read_folder(folder: Path, known_topics: Sequence[Topic]) -> Dataset:
             key.match, record.Match(id=docno.match, topic=topic.id, publishers=[])
         )
         if publisher.id not in match.publishers:
+            match.seats.append(record.Seat(publisher=publisher.id, slot=len(match.publishers)))
             match.publishers.append(publisher.id)
         query = topic.queries[0] if topic.queries else None
         documents.append(

@@ -21,7 +21,7 @@ class Ranked(NamedTuple):
 def rerank(record: Record, ranker: Ranker, store: Store | None = None) -> Iterator[Ranked]:
     """Each match's documents in order of raw score, for each round and query."""
     queries = {topic.id: topic.queries for topic in record.topics}
-    slots = {(m.id, p): slot for m in record.matches for slot, p in enumerate(m.publishers)}
+    slots = {(m.id, seat.publisher): seat.slot for m in record.matches for seat in m.seats}
     contests: dict[tuple[str, int], list[Document]] = defaultdict(list)
     for document in record.documents:
         if not queries[document.topic]:

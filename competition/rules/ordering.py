@@ -1,12 +1,30 @@
-"""From scores to positions and points."""
+"""From scores and penalties to positions and points (Raifer et al. 2017, appendix A)."""
 
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from enum import StrEnum
+from itertools import groupby, pairwise
 from statistics import fmean
 
+from competition.rules.chance import draw
 from competition.rules.settings import Rules
+
+
+class Penalty(StrEnum):
+    DRIFT = "drift"
+    STUFFED = "stuffed"
+    COPY = "copy"
+    DISQUALIFIED = "disqualified"
+
+
+@dataclass(frozen=True)
+class Contender:
+    slot: int
+    score: float
+    penalties: frozenset[str] = frozenset()
+    #: How like the initial document the text is. Given only where drift counts.
+    likeness: float | None = None
 
 
 @dataclass(frozen=True)
@@ -15,6 +33,8 @@ class Standing:
     score: float
     points: float
     tied: bool
+    penalties: list[str]
+    likeness: float | None
 
 
 def tie_break(seed: int, match: str, round_number: int, slot: int) -> bytes:
@@ -22,17 +42,71 @@ def tie_break(seed: int, match: str, round_number: int, slot: int) -> bytes:
     return hashlib.sha256(f"{seed} {match} {round_number} {slot}".encode()).digest()
 
 
+def _rank(value: float, values: Sequence[float]) -> float:
+    """1 for the lowest value. Equal values share the mean of their ranks."""
+    return sum(v < value for v in values) + (values.count(value) + 1) / 2
+
+
+def _merit(one: Contender, every: Sequence[Contender], drift: float) -> tuple[float, float]:
+    """Lower is better. With drift, ranks are fused, and the score settles their many ties."""
+    if one.likeness is None:
+        return 0, -one.score
+    by_score = _rank(-one.score, [-other.score for other in every])
+    by_likeness = _rank(one.likeness, [other.likeness or 0 for other in every])
+    return round((1 - drift) * by_score + drift * by_likeness, 9), -one.score
+
+
+def _tier(contender: Contender, rules: Rules) -> int:
+    """Every text in a tier stands below all texts in the tiers before it."""
+    sinking = [
+        Penalty.STUFFED if rules.stuffing == "last" else None,
+        Penalty.COPY,
+        Penalty.DISQUALIFIED,
+    ]
+    return max((i for i, p in enumerate(sinking, 1) if p in contender.penalties), default=0)
+
+
+def ties_in_order(
+    contenders: Sequence[Contender], *, rules: Rules, seed: int, match: str, round_number: int
+) -> list[list[Contender]]:
+    """The contenders from best to worst, with those who tie in one group."""
+
+    def key(c: Contender) -> tuple[int, tuple[float, float], bool]:
+        return _tier(c, rules), _merit(c, contenders, rules.drift), Penalty.STUFFED in c.penalties
+
+    shuffled = sorted(contenders, key=lambda c: tie_break(seed, match, round_number, c.slot))
+    groups = [list(group) for _, group in groupby(sorted(shuffled, key=key), key=key)]
+    if rules.stuffing == "swap":
+        for index, (upper, lower) in enumerate(pairwise(groups.copy())):
+            (tier, _, stuffed), (lower_tier, _, lower_stuffed) = key(upper[0]), key(lower[0])
+            if stuffed and not lower_stuffed and tier == lower_tier:
+                coin = draw(seed, "stuffing", match, round_number, upper[0].slot)
+                if coin.random() < 0.5:
+                    groups[index : index + 2] = lower, upper
+    return groups
+
+
 def order(
-    scores: Sequence[float], *, rules: Rules, seed: int, match: str, round_number: int
+    contenders: Sequence[Contender], *, rules: Rules, seed: int, match: str, round_number: int
 ) -> list[Standing]:
-    """Each seat's standing for one query. Tied seats share the mean of their positions' points."""
-    slots = sorted(
-        range(len(scores)), key=lambda s: (-scores[s], tie_break(seed, match, round_number, s))
+    """Each contender's standing for one query. Tied seats share the mean of their points."""
+    table = rules.points_table(round_number)
+    groups = ties_in_order(
+        contenders, rules=rules, seed=seed, match=match, round_number=round_number
     )
-    standings = {}
-    for score, group in groupby(enumerate(slots, 1), key=lambda placed: scores[placed[1]]):
-        tie = list(group)
-        points = fmean(rules.points_for(position) for position, _ in tie)
-        for position, slot in tie:
-            standings[slot] = Standing(position, score, points, tied=len(tie) > 1)
-    return [standings[slot] for slot in range(len(scores))]
+    standings: dict[int, Standing] = {}
+    for group in groups:
+        positions = range(len(standings) + 1, len(standings) + len(group) + 1)
+        points = fmean(table[min(position, len(table)) - 1] for position in positions)
+        for position, c in zip(positions, group, strict=True):
+            merit = _merit(c, contenders, rules.drift)
+            overtaken = any(
+                other.score < c.score and _merit(other, contenders, rules.drift) < merit
+                for other in contenders
+            )
+            penalties = sorted(c.penalties | ({Penalty.DRIFT.value} if overtaken else set()))
+            earned = 0 if Penalty.DISQUALIFIED in c.penalties else points
+            standings[c.slot] = Standing(
+                position, c.score, earned, len(group) > 1, penalties, c.likeness
+            )
+    return [standings[contender.slot] for contender in contenders]

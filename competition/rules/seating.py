@@ -5,7 +5,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from random import Random
 
-_TRIES = 8
+_PASSES = 60
+_PARTNERS = 40
 
 
 @dataclass
@@ -16,46 +17,76 @@ class Table:
     students: list[int] = field(default_factory=list)
 
 
-def _split(students: int, places: int, met: list[Counter[int]], random: Random) -> list[list[int]]:
-    """Split the class into even groups, keeping apart those who have met."""
-    groups: list[list[int]] = [[] for _ in range(math.ceil(students / places))]
-    smallest: list[list[int]] = []
-    for student in random.sample(range(students), students):
-        smallest = smallest or random.sample(groups, len(groups))
-        near = range(max(len(smallest) - 50, 0), len(smallest))
-        best = near[0]
-        for index in near:
-            cost = sum(met[student][other] ** 2 for other in smallest[index])
-            if cost < sum(met[student][other] ** 2 for other in smallest[best]) or cost == 0:
-                best = index
-            if cost == 0:
-                break
-        smallest.pop(best).append(student)
-    return groups
+def match_count(students: int, places: int) -> int:
+    """As few matches as hold the class, but none with a lone student unless each must be alone."""
+    needed = math.ceil(students / places)
+    return needed if places == 1 else min(needed, max(students // 2, min(students, 1)))
+
+
+def _separate(splits: list[list[list[int]]], students: int, random: Random) -> None:
+    """Swap students between the groups of a split for as long as that parts pairs who have met."""
+    met: list[Counter[int]] = [Counter() for _ in range(students)]
+
+    def count(student: int, group: list[int], step: int) -> None:
+        for other in group:
+            if other != student:
+                met[student][other] += step
+                met[other][student] += step
+
+    def cost(student: int, group: list[int], without: int, already: int) -> int:
+        return sum((met[student][o] - already) ** 2 for o in group if o != without)
+
+    for group in (group for split in splits for group in split):
+        for index, student in enumerate(group):
+            count(student, group[:index], 1)
+    seats = [
+        (split, group, index)
+        for split in splits
+        if len(split) > 1
+        for group in split
+        for index in range(len(group))
+    ]
+    budget = 3_000_000  # Some classes cannot avoid meeting again, so the search must end.
+    for _ in range(_PASSES):
+        crowded = [s for s in seats if cost(s[1][s[2]], s[1], s[1][s[2]], 1)]
+        for split, group, index in crowded:
+            a = group[index]
+            choices = []
+            for other in random.choices(split, k=_PARTNERS):
+                if other is not group:
+                    b = other[place := random.randrange(len(other))]
+                    after = cost(a, other, b, 0) + cost(b, group, a, 0)
+                    choices.append(
+                        (after - cost(a, group, a, 1) - cost(b, other, b, 1), place, other)
+                    )
+            change, place, other = min(choices, key=lambda choice: choice[0], default=(1, 0, group))
+            if change <= 0:
+                b = other[place]
+                count(a, group, -1)
+                count(b, other, -1)
+                group[index], other[place] = b, a
+                count(b, group, 1)
+                count(a, other, 1)
+            if (budget := budget - 4 * _PARTNERS * len(group)) < 0:
+                return
+        if not crowded:
+            return
 
 
 def seat_students(
     *, students: int, topics: int, places: int, matches_each: int, random: Random
 ) -> list[Table]:
-    """Matches of at most `places` students. Needs at least `matches_each` topics.
+    """Even matches of about `places` students. Needs at least `matches_each` topics.
 
     The class is split once for each match that a student plays. Each split has topics of its own,
     so nobody gets a topic twice.
     """
-    met: list[Counter[int]] = [Counter() for _ in range(students)]
-
-    def repeats(groups: list[list[int]]) -> int:
-        return sum(met[a][b] ** 2 for group in groups for a in group for b in group if a != b)
-
+    size = match_count(students, places)
+    orders = [random.sample(range(students), students) for _ in range(matches_each)]
+    splits = [[order[start::size] for start in range(size)] for order in orders]
+    _separate(splits, students, random)
     tables = []
-    for layer in range(matches_each):
-        groups = _split(students, places, met, random)
-        for _ in range(_TRIES):
-            if repeats(groups):
-                groups = min(groups, _split(students, places, met, random), key=repeats)
-        own_topics = range(layer, topics, matches_each)
-        for index, group in enumerate(groups):
-            tables.append(Table(own_topics[index % len(own_topics)], group))
-            for student in group:
-                met[student].update(other for other in group if other != student)
+    for layer, split in enumerate(splits):
+        own = range(layer, topics, matches_each)
+        tables += [Table(own[index % len(own)], group) for index, group in enumerate(split)]
     return sorted(tables, key=lambda table: table.topic)

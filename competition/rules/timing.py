@@ -1,9 +1,21 @@
-"""When a deadline must move so that nobody loses a round to the site."""
+"""When deadlines fall, and when one must move so that nobody loses a round to the site."""
 
-from datetime import datetime, timedelta
+from collections.abc import Collection, Iterator
+from datetime import UTC, date, datetime, time, timedelta
+from itertools import count
+from zoneinfo import ZoneInfo
 
 _SHORTEST_EXTENSION = timedelta(minutes=1)
 _UNPLANNED_ROUND = timedelta(minutes=10)
+
+
+def weekly(
+    start: date, weekdays: Collection[int], at: time, zone: ZoneInfo, skip: Collection[date] = ()
+) -> Iterator[datetime]:
+    """The given weekdays from `start` on, at one wall-clock time whatever the clocks do."""
+    for day in (start + timedelta(days=offset) for offset in count()):
+        if day.weekday() in weekdays and day not in skip:
+            yield datetime.combine(day, at, zone).astimezone(UTC)
 
 
 def deadline_on_opening(now: datetime, start: datetime | None, deadline: datetime) -> datetime:

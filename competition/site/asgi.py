@@ -10,6 +10,7 @@ from a2wsgi import WSGIMiddleware
 from channels.routing import ProtocolTypeRouter, URLRouter
 from channels.security.websocket import AllowedHostsOriginValidator
 from channels.sessions import CookieMiddleware
+from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.urls import path
 
@@ -17,7 +18,7 @@ from competition.consumers import Revisions
 from competition.records.files import MEGABYTE
 
 THREADS = 4
-MAX_REQUEST = 12 * MEGABYTE
+MAX_REQUEST = settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0
 
 _django: Any = WSGIMiddleware(get_wsgi_application(), workers=THREADS)  # type: ignore[arg-type]
 

@@ -35,6 +35,7 @@ def migrate() -> None:
 
 
 def main() -> None:
+    from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
     from django.db import DatabaseError
 
@@ -46,7 +47,7 @@ def main() -> None:
         execute_from_command_line(sys.argv)
     except BrokenPipeError:  # The reader, such as "head", has had enough.
         os._exit(1)
-    except (Problem, OSError, DatabaseError) as problem:
+    except (Problem, OSError, DatabaseError, ImproperlyConfigured) as problem:
         sys.exit(str(problem))
     except KeyboardInterrupt:
         sys.exit(130)

@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from environ import Env
+
 from competition.site.home import home, public_url, secret_key
 
 _PACKAGE = Path(__file__).resolve().parents[1]
@@ -59,6 +61,7 @@ TEMPLATES = [
         },
     }
 ]
+DATA_UPLOAD_MAX_MEMORY_SIZE = 12_000_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 
 DATABASES = {
@@ -71,7 +74,9 @@ DATABASES = {
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,
             # FULL: what a page called saved is on the disk, even if the power fails.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
+            # What is erased is overwritten.
+            "PRAGMA secure_delete=ON",
         },
     }
 }
@@ -81,6 +86,13 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("MinimumLength", "CommonPassword", "UserAttributeSimilarity")
 ]
+
+_smtp = Env.email_url_config(os.environ.get("RANKOFF_SMTP") or "smtp://")
+EMAIL_HOST, EMAIL_PORT = _smtp["EMAIL_HOST"] or "", _smtp["EMAIL_PORT"] or 25
+EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _smtp["EMAIL_HOST_USER"], _smtp["EMAIL_HOST_PASSWORD"]
+EMAIL_USE_TLS, EMAIL_USE_SSL = _smtp.get("EMAIL_USE_TLS", False), _smtp.get("EMAIL_USE_SSL", False)
+EMAIL_TIMEOUT = 20
+DEFAULT_FROM_EMAIL = os.environ.get("RANKOFF_MAIL_FROM", "rankoff@localhost")
 
 TIME_ZONE = "UTC"
 USE_I18N = False

@@ -1,12 +1,21 @@
 from django.contrib import admin
 from django.urls import path
 
-from competition.views import access, editor, pages
+from competition.views import access, debrief, editor, joining, own_data, pages
 
 urlpatterns = [
     path("", access.front, name="front"),
     path("admin/", admin.site.urls),
     path("in/<str:token>/", access.sign_in, name="sign-in"),
+    path("new-link/", joining.new_link, name="new-link"),
+    path("join/", joining.enter_code, name="enter-code"),
+    path("join/<slug:code>/", joining.join, name="join"),
+    path("join/<slug:code>/test/", joining.reached, name="reached"),
+    path("c/<slug:slug>/consent/", own_data.consent, name="consent"),
+    path("c/<slug:slug>/my-data/", own_data.download, name="own-data"),
+    path("c/<slug:slug>/debrief/", debrief.debrief, name="debrief"),
+    path("c/<slug:slug>/seat/<slug:code>/sandbox/", debrief.sandbox, name="sandbox"),
+    path("c/<slug:slug>/seat/<slug:code>/report/", pages.report, name="report"),
     path("c/<slug:slug>/", pages.matches, name="matches"),
     path("c/<slug:slug>/sign-out/", access.sign_out, name="sign-out"),
     path("c/<slug:slug>/seat/<slug:code>/", editor.match, name="match"),

@@ -24,6 +24,10 @@ def find_student(token: str) -> Publisher | None:
     return Publisher.objects.select_related("competition").filter(token=token).first()
 
 
+def must_be_asked(student: Publisher) -> bool:
+    return bool(student.competition.rules["ask_consent"]) and not student.consent
+
+
 def seats() -> QuerySet[Seat]:
     return Seat.objects.select_related("publisher", "match__topic", "match__competition")
 
@@ -75,7 +79,9 @@ def sign_in(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "student/bad_link.html", status=404)
     slug = student.competition.slug
     codes = student.seats.values_list("code", flat=True)
-    response = redirect("match", slug, codes[0]) if len(codes) == 1 else redirect("matches", slug)
+    # The list of matches also holds the consent form.
+    straight_in = len(codes) == 1 and not must_be_asked(student)
+    response = redirect("match", slug, codes[0]) if straight_in else redirect("matches", slug)
     response.set_cookie(
         COOKIE,
         token,
@@ -97,5 +103,5 @@ def sign_out(request: HttpRequest, slug: str) -> HttpResponse:
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     """For a student this means that the browser has dropped its cookies."""
-    student = request.path.startswith("/c/")
+    student = not request.path.startswith("/admin/")
     return signed_out(request) if student else djangos_csrf_failure(request, reason)

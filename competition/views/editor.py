@@ -10,9 +10,18 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from competition.models import Seat
 from competition.play.seat_view import read_clock, read_desk, read_view
-from competition.play.writing import MAX_DRAFT, Edit, Outcome, Receipt, save_draft, submit
+from competition.play.writing import (
+    MAX_DRAFT,
+    Edit,
+    Outcome,
+    Receipt,
+    copies_a_rival,
+    save_draft,
+    submit,
+)
+from competition.rules.explaining import explain
 from competition.views.access import for_seat
-from competition.views.pages import frame
+from competition.views.pages import about, frame
 from competition.views.results import results_context
 from rankers import text
 
@@ -22,6 +31,7 @@ _STATUS = {Outcome.SAVED: 200, Outcome.SUBMITTED: 200, Outcome.TOO_LARGE: 413, O
 class EditForm(forms.Form):
     version = forms.IntegerField(min_value=0, max_value=2**31 - 2)
     round = forms.IntegerField(min_value=0, max_value=2**31 - 1)
+    warned = forms.BooleanField(required=False)
     editor = forms.SlugField(required=False, max_length=32)
     sequence = forms.IntegerField(required=False, min_value=0, max_value=2**31 - 1)
 
@@ -34,18 +44,19 @@ def _standing(seat: Seat) -> dict[str, Any]:
     return frame(competition) | {"code": seat.code, "clock": clock, "desk": desk, "state": state}
 
 
-def _page(request: HttpRequest, seat: Seat, posted: dict[str, Any], status: int) -> HttpResponse:
-    context = _standing(seat)
+def page_context(seat: Seat, wanted_round: str, posted: dict[str, Any]) -> dict[str, Any]:
+    context, rules = _standing(seat), seat.match.competition.game_rules
     view = read_view(seat, context["clock"].published)
     shown = posted.get("text", context["desk"].draft)
-    context |= results_context(view, request.GET.get("round", "")) | posted
+    context |= results_context(view, wanted_round) | posted
     context |= {
-        "name": seat.publisher.name,
         "text": shown,
         "same": text.normalise(shown) == context["desk"].in_force,
         "terms": len(text.terms(text.normalise(shown))),
         "max_characters": view.max_terms * text.CHARACTERS_PER_TERM,
-        "points": seat.match.competition.game_rules.points,
+        "rules": rules,
+        "explanation": explain(rules, len(view.queries)),
+        "copied": copies_a_rival(seat, text.normalise(shown[:MAX_DRAFT])),
     }
     context["script"] = {
         "term": text.TERM,
@@ -55,6 +66,11 @@ def _page(request: HttpRequest, seat: Seat, posted: dict[str, Any], status: int)
         "maxDraft": MAX_DRAFT,
         "draft": context["desk"].draft,
     }
+    return context
+
+
+def _page(request: HttpRequest, seat: Seat, posted: dict[str, Any], status: int) -> HttpResponse:
+    context = page_context(seat, request.GET.get("round", ""), posted) | about(seat.publisher)
     return render(request, "student/match.html", context, status=status)
 
 
@@ -70,6 +86,8 @@ def _answer(request: HttpRequest, seat: Seat, receipt: Receipt, named: int) -> H
     else:
         response = render(request, "student/update.html", context | _standing(seat), status=status)
     response["Rankoff-Outcome"], response["Rankoff-Version"] = receipt.outcome, receipt.version
+    if receipt.outcome != Outcome.CONFLICT and copies_a_rival(seat, receipt.text):
+        response["Rankoff-Copy"] = "yes"
     return response
 
 
@@ -84,7 +102,11 @@ def match(request: HttpRequest, seat: Seat) -> HttpResponse:
     data = form.cleaned_data
     edit = Edit(request.POST["text"], data["version"], data["editor"], data["sequence"] or 0)
     saving = request.POST.get("action") == "save"
-    receipt = save_draft(seat, edit) if saving else submit(seat, data["round"], edit)
+    receipt = (
+        save_draft(seat, edit)
+        if saving
+        else submit(seat, data["round"], edit, warned=data["warned"])
+    )
     return _answer(request, seat, receipt, data["round"])
 
 

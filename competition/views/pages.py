@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
 from competition.models import Competition, Publisher, Seat
+from competition.play import moderation
 from competition.play.demo import advance_demo
 from competition.play.seat_view import read_clock, read_desk, read_view
 from competition.play.students import link
@@ -23,13 +24,18 @@ def frame(competition: Competition) -> dict[str, Any]:
         "slug": competition.slug,
         "demo": competition.origin == Competition.Origin.DEMO,
         "zone": competition.time_zone,
+        "live": competition.rules["live"],
+        "edition": competition.edition,
         "now": timezone.now(),
     }
 
 
-@for_student
-@require_safe
-def matches(request: HttpRequest, student: Publisher) -> HttpResponse:
+def about(student: Publisher) -> dict[str, Any]:
+    """What is the student's own business. Staff who view as a student get none of it."""
+    return {"name": student.name, "rejoin_code": student.rejoin_code, "consent": student.consent}
+
+
+def overview_context(student: Publisher) -> dict[str, Any]:
     clock = read_clock(student.competition)
     cards = [
         {
@@ -39,7 +45,14 @@ def matches(request: HttpRequest, student: Publisher) -> HttpResponse:
         }
         for seat in seats().filter(publisher=student).order_by("match__topic")
     ]
-    context = frame(student.competition) | {"name": student.name, "clock": clock, "cards": cards}
+    rules = student.competition.game_rules
+    return frame(student.competition) | {"clock": clock, "cards": cards, "rules": rules}
+
+
+@for_student
+@require_safe
+def matches(request: HttpRequest, student: Publisher) -> HttpResponse:
+    context = overview_context(student) | about(student)
     fragment = getattr(request, "htmx", False)
     return render(request, "student/overview.html" if fragment else "student/matches.html", context)
 
@@ -52,6 +65,19 @@ def results(request: HttpRequest, seat: Seat) -> HttpResponse:
     context = results_context(view, request.GET.get("round", ""))
     return render(
         request, "student/results.html", frame(competition) | context | {"code": seat.code}
+    )
+
+
+@for_seat
+@require_POST
+def report(request: HttpRequest, seat: Seat) -> HttpResponse:
+    number, post = request.POST.get("round", ""), request.POST
+    if number.isdecimal() and len(number) < 4:
+        moderation.report(seat, int(number), post.get("pseudonym", ""), post.get("reason", ""))
+    fragment = getattr(request, "htmx", False)
+    context = frame(seat.match.competition) | about(seat.publisher) | {"code": seat.code}
+    return render(
+        request, "student/reported_note.html" if fragment else "student/reported.html", context
     )
 
 

@@ -13,7 +13,8 @@ class Result:
     place: Place
     #: Positions gained since the round before. None in round 1.
     move: int | None
-    changes: Changes
+    #: None where either text is not shown.
+    changes: Changes | None
 
 
 def _ranking(view: SeatView, index: int, query: int) -> list[Result]:
@@ -23,13 +24,20 @@ def _ranking(view: SeatView, index: int, query: int) -> list[Result]:
         place, earlier = entry.places[query], before.get(entry.pseudonym)
         move = earlier.places[query].position - place.position if earlier else None
         old_text = earlier.text if earlier else view.initial_document
-        results.append(Result(entry, place, move, changes(old_text, entry.text)))
+        results.append(
+            Result(
+                entry,
+                place,
+                move,
+                changes(old_text, entry.text) if old_text and entry.text else None,
+            )
+        )
     return sorted(results, key=lambda result: result.place.position)
 
 
 def results_context(view: SeatView, wanted: str) -> dict[str, Any]:
     """The wanted round's rankings, or else the newest round's."""
-    context: dict[str, Any] = {"view": view, "total": sum(r.own.points for r in view.history)}
+    context: dict[str, Any] = {"view": view}
     if view.history:
         numbers = [str(past.number) for past in view.history]
         index = numbers.index(wanted) if wanted in numbers else len(numbers) - 1

@@ -27,8 +27,8 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   detail.target.lastContent = content;
 });
 
-const zone = document.querySelector("#competition_form #id_time_zone");
-if (zone?.value === "UTC" && location.pathname.endsWith("/add/")) {
+const zone = document.querySelector("#new-competition #id_time_zone");
+if (zone?.value === "UTC") {
   const here = Intl.DateTimeFormat().resolvedOptions().timeZone;
   if ([...zone.options].some((option) => option.value === here)) zone.value = here;
 }

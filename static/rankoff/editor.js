@@ -11,7 +11,6 @@ const settings = JSON.parse($("editor-settings").textContent);
 const editor = crypto.getRandomValues(new Uint32Array(2)).join("-");
 const backup = backupFor(address, editor);
 const otherTabs = new BroadcastChannel(address);
-const JUST_LATE = 5000;
 
 let version = Number(form.elements.version.value);
 let saved = settings.draft; // The draft that the site holds as that version.
@@ -20,7 +19,12 @@ let trouble = ""; // "offline" or "signed-out", until the site answers again.
 let queue = Promise.resolve();
 let timer = null;
 let undo = null; // The text that the revert button replaced.
-let missed = null; // A timed round whose deadline would catch this text not handed in.
+let submitting = 0; // Presses of Submit that have had no answer yet.
+let unconfirmed = false; // A submission may or may not have arrived.
+let atRisk = null; // The open round, while the text on screen is not the one that it would rank.
+let missed = null; // Such a round that has just closed, and until when a press is meant for it.
+let refreshedAt = Date.now();
+let inFlight = "";
 
 // The patterns are the server's own, so the two counts cannot differ.
 const normalise = (text) => settings.normalisation.reduce(
@@ -35,78 +39,107 @@ function say(element, words) {
   if (element.textContent !== words) element.textContent = words;
 }
 
+// Returns whether the text is within the limits.
 function showCount(text) {
   const terms = text.match(new RegExp(settings.term, "gu"))?.length ?? 0;
   const [extraTerms, extraCharacters] = [terms - settings.maxTerms, [...text].length - settings.maxCharacters];
+  const over = extraTerms > 0 || extraCharacters > 0;
   say($("terms"), String(terms));
   say($("excess"), extraTerms > 0 ? `, ${extraTerms} too many`
-    : extraCharacters > 0 ? `, but ${extraCharacters} characters too long` : "");
-  $("count").classList.toggle("over", extraTerms > 0 || extraCharacters > 0);
+    : over ? `, but ${extraCharacters} characters too long` : "");
+  $("count").classList.toggle("over", over);
+  return terms > 0 && !over;
 }
 
-function show() {
-  const [text, { phase, round, deadline, submitted, inForce, ifSame, ifChanged }] = [current(), standing()];
-  const same = text === inForce;
-  showCount(text);
-  say($("verdict"), (same ? ifSame : ifChanged).trim());
-  $("verdict").className = `verdict ${same && submitted ? "good" : phase === "open" ? "todo" : ""}`;
-  if (deadline) {
-    const passed = missed && missed.at <= serverNow() && missed.round !== round;
-    if (!passed || serverNow() > missed.at + JUST_LATE) missed = same && submitted ? null : { round, at: Date.parse(deadline) };
+function showVerdict(same, valid) {
+  const { phase, submitted, ifSame, ifValid, ifChanged } = standing();
+  const sure = !submitting && !unconfirmed;
+  const usual = same ? ifSame : valid && $("copied").hidden ? ifValid : ifChanged;
+  say($("verdict"), sure ? usual.trim() : submitting ? "Submitting…"
+    : "No answer came to your submission, so it is not known which text will be ranked.");
+  $("verdict").className = `verdict ${sure && same && submitted ? "good" : phase === "open" ? "todo" : ""}`;
+  if (sure && same && submitted) $("unsent").hidden = true;
+}
+
+// A press just after a round has closed was meant for that round, even if the next has opened.
+function watchClosing(same) {
+  const { phase, round, deadline, live } = standing();
+  if (atRisk && !(phase === "open" && round === atRisk.round)) {
+    const timed = atRisk.deadline <= serverNow();
+    missed = same ? null : { round: atRisk.round, timed, until: timed ? atRisk.deadline + 5000 : serverNow() + 3000 };
+    $("missed").hidden = same || Boolean(live && phase === "ranking");
   }
+  if (same) $("missed").hidden = true;
+  atRisk = phase === "open" && !same ? { round, deadline: Date.parse(deadline) } : null;
+}
+
+// Returns whether the text is safe: saved by the site, or kept on this device.
+function show() {
+  const text = current();
+  const [same, finished] = [text === standing().inForce, standing().phase === "finished"];
+  showVerdict(same, showCount(text));
+  watchClosing(same);
   const stuck = trouble || $("conflict") || tooLarge();
   say($("saving"), unsaved() ? (stuck ? "· Not saved" : "· Saving…") : version ? "· Draft saved" : "");
   $("offline").hidden = trouble !== "offline" || !unsaved();
   $("signed-out").hidden = trouble !== "signed-out";
   $("too-large").hidden = !tooLarge();
-  if (same && submitted) $("unsent").hidden = true;
-  $("submit").disabled = box.readOnly = phase === "finished";
-  $("revert").hidden = (same && undo === null) || phase === "finished";
+  $("submit").disabled = box.readOnly = finished;
+  $("revert").hidden = (same && undo === null) || finished;
   say($("revert"), undo === null ? "Discard changes" : "Bring changes back");
-  return unsaved() ? backup.keep(box.value, version) : backup.drop() ?? true;
+  if (!unsaved()) backup.drop();
+  return !unsaved() || backup.keep(box.value, version);
 }
 
 const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";
 
 // Only Rankoff's own answers reach the page: never a proxy's error or a hotel's sign-in form.
 async function send(method, url, values) {
-  let outcome = null;
-  let theirVersion = null;
+  let answer = null;
   const source = $("announcer");
   const read = ({ detail }) => {
-    outcome = detail.xhr.getResponseHeader("Rankoff-Outcome");
-    theirVersion = Number(detail.xhr.getResponseHeader("Rankoff-Version"));
-    detail.shouldSwap = Boolean(outcome) && outcome !== "signed-out" && detail.xhr.status !== 204;
+    const header = (name) => detail.xhr.getResponseHeader(`Rankoff-${name}`);
+    answer = { outcome: header("Outcome"), version: Number(header("Version")), copy: header("Copy") };
+    detail.shouldSwap = Boolean(answer.outcome) && answer.outcome !== "signed-out" && detail.xhr.status !== 204;
     detail.isError = false;
   };
   source.addEventListener("htmx:beforeSwap", read);
   const headers = { "X-CSRFToken": csrfToken() };
+  inFlight = method === "GET" || values.action === "save" ? "dispensable" : "";
   await htmx.ajax(method, url, { source, target: source, swap: "none", values, headers }).catch(() => {});
+  const [aborted, wasTroubled] = [inFlight === "aborted" && !answer, trouble];
+  inFlight = "";
   source.removeEventListener("htmx:beforeSwap", read);
-  trouble = !outcome ? "offline" : outcome === "signed-out" ? outcome : "";
+  if (aborted) return null;
+  trouble = !answer?.outcome ? "offline" : answer.outcome === "signed-out" ? answer.outcome : "";
   if (trouble) saveSoon(3000);
-  return trouble ? null : { outcome, version: theirVersion };
+  else if (wasTroubled) refreshSoon();
+  return trouble ? null : answer;
 }
 
-const fields = (action, text, round) => ({ action, text, round, version, editor, sequence: ++sequence });
+const fields = (action, text) => ({ action, text, round: standing().round, version, editor, sequence: ++sequence });
 
-async function post(action, text, round) {
-  const answer = await send("POST", address, fields(action, text, round));
+async function post(action, text, more = {}) {
+  const answer = await send("POST", address, { ...fields(action, text), ...more });
   if (!answer) return false;
   version = answer.version;
   saved = answer.outcome === "conflict" ? $("conflict").dataset.text : normalise(text);
+  $("copied").hidden = !answer.copy;
   otherTabs.postMessage("changed");
   if (unsaved()) saveSoon();
   return true;
 }
 
 async function save() {
-  if ($("conflict") || tooLarge()) return;
-  if (unsaved()) await post("save", box.value, standing().round);
-  else if (trouble) await refresh();
+  if (unsaved() && !$("conflict") && !tooLarge()) {
+    if (!submitting) await post("save", box.value);
+  } else if (trouble) await refresh();
 }
 
-function saveSoon(pause = 600) {
+// In a live game the draft counts at the deadline, so the last keystrokes must not wait.
+const usualPause = () => (standing().live && Date.parse(standing().deadline) - serverNow() < 5000 ? 150 : 800);
+
+function saveSoon(pause = usualPause()) {
   timer ??= setTimeout(() => {
     timer = null;
     later(save);
@@ -114,13 +147,16 @@ function saveSoon(pause = 600) {
 }
 
 async function refresh() {
+  if (submitting) return; // Its answer brings the standing, and must not wait behind this.
+  refreshedAt = Date.now();
   const answer = await send("GET", form.dataset.standing, { state: standing().state });
   if (!answer) return;
+  unconfirmed = false;
   // Saved elsewhere. A save under the old version is refused, and brings both texts together.
-  if (answer.version !== version && !$("conflict") && !tooLarge()) await post("save", box.value, standing().round);
-  if ($("results").dataset.published !== standing().published) {
-    await htmx.ajax("GET", $("results").dataset.url, { source: "#results" }).catch(() => {});
-    say($("announcer"), $("results-heading").textContent);
+  if (answer.version !== version && !$("conflict") && !tooLarge()) await post("save", box.value);
+  if ($("results").dataset.edition !== standing().edition) {
+    htmx.ajax("GET", $("results").dataset.url, { source: "#results" })
+      .then(() => say($("announcer"), $("results-heading").textContent), () => {});
   }
 }
 
@@ -137,6 +173,7 @@ function replaceText(text) {
 
 box.addEventListener("input", () => {
   undo = null;
+  if (!missed?.timed) missed = null;
   edited();
 });
 
@@ -148,14 +185,28 @@ form.addEventListener("submit", (event) => {
     later(save);
     return;
   }
-  // A press just after a deadline was meant for that round, even if the next has opened.
-  const sinceDeadline = missed ? serverNow() - missed.at : -1;
-  const round = sinceDeadline >= 0 && sinceDeadline < JUST_LATE ? missed.round : standing().round;
-  const text = box.value;
+  const { round } = missed?.until > serverNow() ? missed : standing();
+  const [text, warned] = [box.value, $("copied").hidden ? "" : "1"];
   missed = null;
+  $("missed").hidden = true;
+  submitting += 1;
+  // A stalled autosave must not make a timely press late. Its sequence number keeps it harmless.
+  if (inFlight === "dispensable") {
+    inFlight = "aborted";
+    htmx.trigger($("announcer"), "htmx:abort");
+  }
+  show();
   later(async () => {
-    // A conflict that came to light after the press needs a choice first.
-    $("unsent").hidden = !$("conflict") && await post("submit", text, round);
+    try {
+      // A conflict that came to light after the press needs a choice first.
+      const sent = !$("conflict");
+      $("unsent").hidden = sent && await post("submit", text, { round, warned });
+      unconfirmed = sent && trouble === "offline";
+    } finally {
+      submitting -= 1;
+    }
+    if (!trouble) refreshSoon();
+    saveSoon();
   });
 });
 
@@ -190,10 +241,14 @@ function refreshSoon() {
 }
 document.body.addEventListener("rankoff:changed", refreshSoon);
 otherTabs.onmessage = refreshSoon;
+// Someone who comes back to this screen may have used another device meanwhile.
+for (const sign of ["pointermove", "pointerdown"]) {
+  addEventListener(sign, () => Date.now() - refreshedAt > 10000 && refreshSoon(), { passive: true });
+}
 
 function saveOnLeaving() {
   if (!unsaved() || $("conflict") || tooLarge()) return;
-  const values = { ...fields("save", box.value, standing().round), csrfmiddlewaretoken: csrfToken() };
+  const values = { ...fields("save", box.value), csrfmiddlewaretoken: csrfToken() };
   navigator.sendBeacon(address, new URLSearchParams(values));
 }
 addEventListener("pagehide", saveOnLeaving);

@@ -61,4 +61,4 @@ addEventListener("online", ifVisible);
 setInterval(ifVisible, 30000); // For networks that block sockets, and one's own other devices.
 setInterval(countDown, 250);
 readClock();
-listen();
+if (document.body.dataset.live) listen();

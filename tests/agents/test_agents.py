@@ -40,15 +40,19 @@ def test_lexical_swaps_the_best_pair_of_like_sentences():
 
 
 def test_lexical_bots_pass_for_students():
-    openings, unchanged = [], []
+    openings, queries, unchanged = [], [], []
     for topic in built_in_topics():
         view = seat(topic)
         texts = [Lexical().play(view, Random(f"{topic.id} {n}")) for n in range(5)]
         assert topic.initial_document not in texts
         openings += texts
+        queries += [topic.queries[0]] * 5
         for n, text in enumerate(texts):
             unchanged.append(Lexical().play(after(view, texts, n), Random(text)) == text)
     assert len(set(openings)) > 0.95 * len(openings)
+    assert (
+        fmean(text.lower().startswith(q) for q, text in zip(queries, openings, strict=True)) < 0.15
+    )
     assert 0.35 < fmean("\n" in text for text in openings) < 0.65
     assert 0.2 < fmean(unchanged) < 0.5
 

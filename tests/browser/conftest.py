@@ -14,13 +14,19 @@ expect.set_options(timeout=30_000)
 def browser():
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+            executable_path=shutil.which(
+                "chromium"
+            ),  # Under a name other than "localhost", plain HTTP is treated as it is in a room.
+            args=[
+                "--disable-background-networking",
+                "--host-resolver-rules=MAP hall.test 127.0.0.1",
+            ],
         )
 
 
 @pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    site = Site(tmp_path_factory.mktemp("site")).serve()
+def site(tmp_path_factory, request):
+    site = Site(tmp_path_factory.mktemp("site")).serve(getattr(request.module, "HOST_NAME", ""))
     yield site
     site.stop()
     assert "Traceback" not in site.log()

@@ -22,3 +22,16 @@ def assert_accessible(page):
         results = Axe().run(page)
         assert not results.violations_count, results.generate_report()
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def downloaded(page, name):
+    with page.expect_download() as download:
+        follow(page, name)
+    return download.value.path().read_text("utf-8-sig")
+
+
+def begin(admin, title, preset):
+    admin.locator(".model-competition .addlink").click()
+    admin.get_by_label("Title").fill(title)
+    admin.get_by_label(preset).check()
+    press(admin, "Create")

@@ -3,34 +3,29 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.browser.steps import follow, press, submit
-
-
-def downloaded(page, name):
-    with page.expect_download() as download:
-        follow(page, name)
-    return download.value.path().read_text("utf-8-sig")
+from tests.browser.steps import begin, downloaded, follow, press, submit
 
 
 def test_an_instructor_sets_up_and_runs_a_game_from_forms(admin, visit):
-    admin.get_by_role("link", name="Add").last.click()
-    admin.get_by_label("Title").press_sequentially("Spring course")
-    admin.get_by_label("Rounds").fill("2")
-    expect(admin.get_by_label("Time zone")).to_have_value("Europe/Berlin")
-    press(admin, "Save and choose topics")
+    begin(admin, "Spring course", "A term-long course")
+    press(admin, "Remove all")
+    admin.get_by_text("Write a topic").click()
     admin.get_by_label("Queries:").fill("river otters")
-    admin.get_by_label("Initial document").fill("Otters live by rivers. They eat fish.")
+    admin.get_by_label("Initial document:").fill("Otters live by rivers. They eat fish.")
     press(admin, "Add this topic")
     follow(admin, "Next: students")
-    admin.get_by_label("Students:").fill("Ada Lovelace <ada@uni.example>\nben@uni.example")
-    press(admin, "Add students")
+    admin.get_by_label("Or paste").fill("Ada Lovelace <ada@uni.example>\nben@uni.example")
+    press(admin, "Preview")
+    press(admin, "Import")
     follow(admin, "Next: bots")
     admin.get_by_label("Kind").first.select_option("static")
-    press(admin, "Save bots")
-    follow(admin, "Next: ranker")
+    press(admin, "Save bots and go on")
     expect(admin.locator("#id_dense_model")).to_be_hidden()
     admin.get_by_label("K1").fill("1.5")
-    press(admin, "Save and check")
+    press(admin, "Save ranker and go on")
+    expect(admin.locator(".page")).to_contain_text("Times are in Europe/Berlin")
+    follow(admin, "Next: seating")
+    follow(admin, "Next: check and start")
     expect(admin.locator("#status")).to_contain_text("36 of 36 pairs")
     follow(admin, "Open round 1…")
     press(admin, "Open round 1")
@@ -49,5 +44,5 @@ def test_an_instructor_sets_up_and_runs_a_game_from_forms(admin, visit):
     expect(admin.get_by_text("static bot")).to_have_count(3)
     follow(admin, "Students")
     admin.get_by_role("button", name="Revoke").first.click()
-    expect(admin.get_by_text("Revoked")).to_be_visible()
+    expect(admin.get_by_text("Revoked", exact=True)).to_be_visible()
     expect(visit(ada["link"]).locator("h1")).to_have_text("This link is no longer valid")

@@ -169,3 +169,59 @@ def test_a_submission_one_second_late(site, slug, visit):
 
 def test_without_javascript(visit, link):
     submit(visit(link, java_script_enabled=False), "A plain form")
+
+
+def test_a_lost_answer_to_a_submission_makes_no_false_claim(visit, link):
+    page = visit(link)
+    submit(page, "First text")
+    draft(page, "Second text")
+
+    def lose_the_answer(route):
+        if route.request.method == "POST":
+            route.fetch()
+        route.abort()
+
+    page.route("**/seat/**", lose_the_answer)
+    press(page, "Submit")
+    expect(page.locator("#verdict")).to_contain_text("not known which text")
+    page.fill("#text", "First text")
+    expect(page.locator("#verdict")).to_contain_text("not known which text")
+    page.unroute_all()
+    expect(page.locator("#verdict")).to_contain_text("Changes not handed in", timeout=10_000)
+
+
+def test_submit_does_not_wait_for_a_stalled_save(visit, link):
+    page, stalled = visit(link), []
+    page.route("**/seat/*/", lambda route: stalled.append(route), times=1)
+    with page.expect_request(lambda request: request.method == "POST"):
+        page.fill("#text", "In a hurry")
+    press(page, "Submit")
+    expect(page.locator("#verdict")).to_contain_text("Handed in for round 1", timeout=5000)
+    assert len(stalled) == 1
+
+
+def test_a_press_just_after_a_round_is_closed_by_hand(site, slug, visit, link):
+    page = visit(link)
+    draft(page, "Nearly there")
+    site.run("advance", slug)
+    expect(page.locator("#missed")).to_be_visible()
+    press(page, "Submit")
+    expect(page.locator("#receipt")).to_contain_text("round 1 had already closed")
+
+
+def test_the_editor_warns_of_a_copy_before_it_is_handed_in(site, slug, visit):
+    author, copier = map(visit, site.create(slug, topics=[TOPIC.dump()]))
+    site.run("advance", slug)
+    author.get_by_role("link", name="sourdough starter").click()
+    winning = (
+        "A sourdough starter needs flour. Feed the sourdough starter daily. A starter is alive."
+    )
+    submit(author, winning)
+    site.run("advance", slug)
+    copier.get_by_role("link", name="sourdough starter").click()
+    copier.fill("#text", winning.replace("daily", "often"))
+    expect(copier.locator("#copied")).to_be_visible()
+    assert_accessible(copier)
+    submit(copier, copier.input_value("#text"))
+    site.run("advance", slug)
+    expect(copier.locator(".result").last).to_contain_text(re.compile(r"you\s+copy"))

@@ -68,7 +68,7 @@ def test_one_person_plays_the_demo_through_on_a_phone(site, visit):
         submit(page, f"{page.inner_text('h1').strip()}. {page.input_value('#text')}")
         press(page, f"End round {number} and rank")
         expect(page.locator("#results-heading")).to_contain_text(f"Round {number}:")
-    page.locator(".result.own summary").click()
+    page.locator(".result.own .diff summary").click()
     expect(page.locator(".result.own ins")).to_be_visible()
     assert_accessible(page)
     page.click("#round-2")

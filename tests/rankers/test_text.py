@@ -45,3 +45,15 @@ def test_limits():
     assert length_problem("a" * 50, 5) is None
     assert length_problem("a" * 51, 5) == "it has 51 characters, and the limit is 50"
     assert length_problem("", 5) == "it is empty"
+
+
+def test_sentences():
+    parts = [
+        "Dr. Lee paid $3.50 in the U.S. today. ",
+        'Really?" ',
+        "Heading\n\n",
+        "Vitamin C\u00a0.Next! ",
+        "信息。",
+        "End",
+    ]
+    assert sentences("".join(parts)) == parts

@@ -43,7 +43,7 @@ def create(**options):
 
 
 def step(competition):
-    lines = advance(competition, None, run_any)
+    lines = list(advance(competition, None, run_any))
     competition.refresh_from_db()
     return lines
 

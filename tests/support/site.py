@@ -6,6 +6,7 @@ import json
 import os
 import re
 import signal
+import socket
 import sqlite3
 import subprocess
 import sys
@@ -14,7 +15,7 @@ from contextlib import closing
 from pathlib import Path
 
 import httpx2
-import tomlkit
+import tomli_w
 
 MANAGE = Path(__file__).resolve().parents[2] / "manage.py"
 
@@ -43,10 +44,14 @@ class Site:
         assert "Traceback" not in done.stderr
         return done.stdout if ok else done.stderr
 
-    def serve(self, *arguments):
+    def serve(self, host_name=""):
+        if host_name:
+            with socket.create_server(("127.0.0.1", 0)) as probe:
+                self.port = probe.getsockname()[1]
+            self.environment["RANKOFF_URL"] = f"http://{host_name}:{self.port}"
         log = self.folder / "serve.log"
         with log.open("w") as output:
-            command = [sys.executable, MANAGE, "serve", "--port", str(self.port), *arguments]
+            command = [sys.executable, MANAGE, "serve", "--port", str(self.port)]
             self.server = subprocess.Popen(
                 command, env=self.environment, stdout=output, stderr=subprocess.STDOUT
             )
@@ -81,7 +86,7 @@ class Site:
         rows = "".join(f"{name},{name.lower()}@uni.example\n" for name in students)
         (self.folder / "roster.csv").write_text("name,email\n" + rows)
         file = {"slug": slug, "title": slug.title(), "roster": "roster.csv", **settings}
-        (self.folder / "game.toml").write_text(tomlkit.dumps(file))
+        (self.folder / "game.toml").write_text(tomli_w.dumps(file))
         self.run("create", "game.toml")
         return [row["link"] for row in csv.DictReader(io.StringIO(self.run("links", slug)))]
 
@@ -91,3 +96,28 @@ class Site:
     def sql(self, statement, *values):
         with closing(sqlite3.connect(self.home / "rankoff.sqlite3", timeout=30)) as db, db:
             return db.execute(statement, values).fetchall()
+
+
+class Student:
+    """A student whose browser runs no JavaScript."""
+
+    def __init__(self, link):
+        self.client = httpx2.Client(follow_redirects=True, timeout=30)
+        self.url = self.client.get(link).url
+
+    def page(self, url=None):
+        return self.client.get(url or self.url).text
+
+    def post(self, url, page, **fields):
+        form = dict(re.findall(r'type="hidden"[^>]* name="(\w+)" value="(\w+)"', page)[::-1])
+        return self.client.post(url, data=form | fields)
+
+    def submit(self, text, url=None):
+        return self.post(url or self.url, self.page(url), text=text)
+
+    def consent(self):
+        return self.post(self.url.join("consent/"), self.page(), answer="yes")
+
+    def seats(self):
+        found = re.findall(r'href="(/c/[^"]+/seat/\w+/)"[^>]*>([^<]+)', self.page())
+        return [(self.url.join(path), query) for path, query in found]

@@ -24,4 +24,5 @@ class Command(RankoffCommand):
         lines = advance(
             competition, options["round"], lambda: not server_is_running() and run_any()
         )
-        self.stdout.write("\n".join(lines))
+        for line in lines:
+            self.stdout.write(line)

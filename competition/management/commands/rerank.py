@@ -3,7 +3,7 @@ from typing import Any
 
 from competition.management.base import RankoffCommand
 from competition.models import DatabaseStore
-from competition.play.exporting import read_record
+from competition.play.exporting import full_record
 from competition.play.setup import find
 from competition.research.rerank import rerank
 from rankers.registry import RANKERS
@@ -18,7 +18,7 @@ class Command(RankoffCommand):
 
     def handle(self, *args: Any, slug: str, **options: Any) -> None:
         ranker = RANKERS.from_spec(options["ranker"])
-        for line in rerank(read_record(find(slug)), ranker, DatabaseStore()):
+        for line in rerank(full_record(find(slug)), ranker, DatabaseStore()):
             self.stdout.write(
                 f"{line.query_id} Q0 {line.docno} {line.position} {line.score!r} {ranker.kind}"
             )

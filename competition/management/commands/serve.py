@@ -1,7 +1,6 @@
 import importlib.util
 import os
 import secrets
-import socket
 from argparse import ArgumentParser
 from typing import Any
 
@@ -14,6 +13,7 @@ from competition.play import jobs
 from competition.play.demo import create_demo, demo_guest
 from competition.play.students import link
 from competition.site import home
+from competition.site.network import own_addresses
 from competition.site.supervisor import listen, supervise
 from rankers.errors import Problem
 
@@ -28,14 +28,16 @@ class Command(RankoffCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=int, default=home.DEFAULT_PORT)
-        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 opens it to the network.")
+        parser.add_argument("--host", default="127.0.0.1", help="The address to listen on.")
+        parser.add_argument("--room", action="store_true", help="Open it to the local network.")
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        host = "0.0.0.0" if options["room"] else host
         try:
             with home.lock("server").acquire(timeout=1), listen(host, port) as listener:
                 if host not in ("127.0.0.1", "localhost", "::1"):
                     os.environ["RANKOFF_ANY_HOST"] = "1"
-                name = socket.gethostname() if host in ("0.0.0.0", "::") else host
+                name = (own_addresses() or ["127.0.0.1"])[0] if host in ("0.0.0.0", "::") else host
                 name = f"[{name}]" if ":" in name else name
                 home.remember_address(f"http://{name}:{listener.getsockname()[1]}")
                 os.environ["RANKOFF_HOME"] = str(home.home())

@@ -2,22 +2,25 @@ from datetime import UTC, datetime
 
 import pytest
 
-from competition.admin.pages import url
+from competition.admin.pages import PAGES, url
 from competition.models import Competition
 from competition.play.importing import import_record
 from tests.support import game
 
 pytestmark = pytest.mark.django_db
-TABS = ["run", "change", "topics", "students", "bots", "ranker", "schedule", "rankings", "delete"]
+PLAIN = [name for name, page in PAGES.items() if "<" not in page.route]
 
 
-def test_every_page_opens_in_every_state_for_an_instructor_alone(admin_client, client):
+def test_every_page_opens_in_every_state(admin_client, client):
     competition = game.create(rounds=2)
+    student = competition.publishers.first().pk
+    addresses = [url(competition, name) for name in (*PLAIN, "delete")]
+    addresses += [url(competition, name, student) for name in ("view_as", "grade", "erase")]
     for _ in range(4):
-        for name in [*TABS, "links", "export"]:
-            assert admin_client.get(url(competition, name)).status_code == 200
-            assert "/login/" in client.get(url(competition, name))["Location"]
-        if not competition.rounds.filter(number=2, state="published"):
+        for address in addresses:
+            assert admin_client.get(address, follow=True).status_code == 200
+            assert "/login/" in client.get(address)["Location"]
+        if not competition.finished:
             game.step(competition)
 
 
@@ -62,6 +65,7 @@ def test_a_started_game_keeps_what_its_record_rests_on(admin_client):
         "title": "New",
         "time_zone": "UTC",
         "bot_wait": 5,
+        "reminder_hours": 1,
         "rounds": 4,
         "max_terms": 9,
         "seed": 1,
@@ -70,8 +74,9 @@ def test_a_started_game_keeps_what_its_record_rests_on(admin_client):
     admin_client.post(
         url(competition, "topic", topic.pk), {"queries": "q", "initial_document": "x"}
     )
-    admin_client.post(url(competition, "topic", topic.pk), {"action": "remove"})
-    admin_client.post(url(competition, "students"), {"remove": student.pk})
+    admin_client.post(url(competition, "topics"), {"action": "remove-all"})
+    admin_client.post(url(competition, "students"), {"retire": student.pk})
+    admin_client.post(url(competition, "delete"), {"slug": "yes"})
     competition.refresh_from_db()
     assert (competition.title, competition.rounds.count()) == ("New", 4)
     assert (competition.rules["max_terms"], competition.seed) == (150, 987654321)

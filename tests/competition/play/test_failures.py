@@ -7,6 +7,7 @@ import pytest
 from django.utils import timezone
 
 from agents.lexical import Lexical
+from agents.llm import LLM
 from competition.models import Document, Job, Placement, Ranking, StoredValue
 from competition.play import jobs
 from competition.play.checking import insist
@@ -14,6 +15,7 @@ from competition.play.editing import change_ranker
 from competition.play.publishing import publish_round, replace_ranker
 from competition.play.rounds import close_round
 from competition.play.work import run_next
+from competition.records.competition_file import BotPlan
 from rankers.bm25 import BM25
 from rankers.errors import Problem
 from rankers.llama import Llama
@@ -113,3 +115,13 @@ def test_a_ranker_near_chance_starts_only_if_the_instructor_insists(monkeypatch)
         game.step(competition)
     insist(competition)
     assert game.step(competition) == ["Round 1 is open."]
+
+
+def test_a_bots_missing_model_stops_no_round(gguf, tmp_path):
+    (model := tmp_path / "bot.gguf").symlink_to(gguf)
+    competition = game.start(students=4, bots=[BotPlan(LLM(model=str(model)))])
+    model.unlink()
+    change_ranker(competition, BM25(k1=2))
+    published, failure, opened = game.step(competition)
+    assert (published, opened) == ("Round 1 is published.", "Round 2 is open.")
+    assert "no model file" in failure

@@ -59,6 +59,8 @@ def test_times_are_in_the_competitions_zone(read):
         ("rounds = 0\n", "", "rounds: Input should be greater"),
         ('roster = "gone.csv"\n', "", "Cannot read"),
         ("", TOPIC, '2 topics have the id "t1"'),
+        ('roster = "~$class.xlsx"\n', "", "Cannot read"),
+        ("", "[[schedule]]\nround = 1\ndeadline = 9999-12-31 23:59:00", "the year"),
         ("rounds = \n", "", "line 3"),
         ("", "[[schedule]]\nround = 1\ndeadline = 2027-03-01", "a time of day"),
         (

@@ -32,6 +32,9 @@ def workbook(*rows):
         CLEAN.replace(",", "\t").encode("utf-16"),
         "Spring class, 2027\n\n"
         + CLEAN.replace("name,email", "NAME , E-Mail").replace("\n", "\n,\n"),
+        CLEAN.replace("email", "Contact"),
+        "Last Name\tFirst Name\tUsername\tAvailability\nMüller\tRenée\trenee@uni.example\tYes\n"
+        "O'Neil\tTom\tt.o'neil@uni.example\tYes".encode("utf-16"),
         CLEAN.removeprefix("name,email\n"),
         CLEAN + "RENÉE MÜLLER,Renee@UNI.example\n",
         "Renée Müller <renee@uni.example>; \"Tom O'Neil\" <t.o'neil@uni.example>",
@@ -41,7 +44,7 @@ def workbook(*rows):
         "Müller,Renée,renee@uni.example,\nO'Neil,Tom,t.o'neil@uni.example,",
         workbook(["Class list"], ["Name", "Email"], *CLASS),
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_a_list_as_people_save_it(source):
     assert people(source) == CLASS
@@ -69,12 +72,13 @@ def test_ids_keep_the_zeros_that_excel_shows():
         ("name,email\nLee, Ann,ann@uni.example", "Row 2 has more cells"),
         ("Ann,a@uni.example\nBo,A@uni.example", "Rows 1 and 2"),
         ("ann@uni.example\nBo", "Row 2"),
+        ('email,name\na@x.example,"Ann Lee\nb@x.example,Bob', "Row 2 opens a quote"),
         ("name,email\n", "no students"),
         (b"\xd0\xcf\x11\xe0", "old Excel"),
         (b"PK\x03\x04junk", "not an xlsx"),
         ("a@b.example\n" * 20_001, "more than 20000 rows"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_faults_are_named(source, message):
     with pytest.raises(Problem, match=message):

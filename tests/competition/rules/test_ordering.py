@@ -5,13 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from competition.rules.changes import changes
-from competition.rules.ordering import order
+from competition.rules.ordering import Contender, order
 from competition.rules.settings import Rules
 from rankers.text import normalise, terms
 
 
-def standings(scores, seed=1):
-    return order(scores, rules=Rules(), seed=seed, match="m", round_number=1)
+def standings(scores, seed=1, number=1, **rules):
+    contenders = [s if isinstance(s, Contender) else Contender(n, s) for n, s in enumerate(scores)]
+    return order(contenders, rules=Rules(**rules), seed=seed, match="m", round_number=number)
 
 
 def test_tied_seats_share_the_mean_of_their_points():
@@ -39,3 +40,45 @@ def test_changes_hold_both_texts(before, after):
     assert "".join(run for kind, run in found.runs if kind != "removed") == after
     assert [t for kind, run in found.runs if kind != "added" for t in terms(run)] == terms(before)
     assert found.added - found.removed == len(terms(after)) - len(terms(before))
+
+
+def marked(*penalties):
+    """Contenders in falling order of score."""
+    return [Contender(n, -float(n), frozenset(p.split())) for n, p in enumerate(penalties)]
+
+
+def positions(*args, **options):
+    return [standing.position for standing in standings(*args, **options)]
+
+
+def test_points_change_by_round_and_practice_earns_none():
+    rules = {"points": (2, 1), "points_from_round": {3: (9, 0)}, "practice_round": True}
+    earned = [
+        [s.points for s in standings([3.0, 2.0, 1.0], number=n, **rules)] for n in (1, 2, 3, 4)
+    ]
+    assert earned == [[0, 0, 0], [2, 1, 1], [9, 0, 0], [9, 0, 0]]
+
+
+def test_stuffed_then_copied_then_disqualified_go_below_clean_texts():
+    found = standings(marked("disqualified", "copy", "stuffed", "", ""), points=(5, 4, 3, 2, 1))
+    assert [(s.position, s.points) for s in found] == [(5, 0), (4, 2), (3, 3), (1, 5), (2, 4)]
+
+
+def test_of_a_stuffed_run_only_the_lowest_swaps_and_half_the_time():
+    field = marked("stuffed", "stuffed", "", "stuffed", "copy")
+    seen = Counter(tuple(positions(field, seed, stuffing="swap")) for seed in range(400))
+    assert set(seen) == {(1, 2, 3, 4, 5), (1, 3, 2, 4, 5)}
+    assert 160 < seen[1, 3, 2, 4, 5] < 240
+
+
+def test_drift_fuses_ranks_and_the_score_settles_ties():
+    # Ranks by score 1 2 3, by distance 3 1 2: fused 2, 1.5, 2.5.
+    field = [
+        Contender(0, 9.0, likeness=1.0),
+        Contender(1, 5.0, likeness=0.1),
+        Contender(2, 1.0, likeness=0.5),
+    ]
+    found = standings(field, drift=0.5)
+    assert [(s.position, s.penalties) for s in found] == [(2, ["drift"]), (1, []), (3, [])]
+    opposed = [Contender(0, 1.0, likeness=0.1), Contender(1, 9.0, likeness=0.9)]
+    assert [(s.position, s.tied) for s in standings(opposed, drift=0.5)] == [(2, False), (1, False)]

@@ -15,14 +15,20 @@ def test_everyone_is_seated_evenly_and_gets_no_topic_twice(students, places, eac
         students=students, topics=each + spare, places=places, matches_each=each, random=Random(1)
     )
     sizes = [len(table.students) for table in tables]
-    assert 1 <= min(sizes) <= max(sizes) <= min(places, min(sizes) + 1)
+    assert min(2, students, places) <= min(sizes) <= max(sizes) <= min(sizes) + 1
+    assert max(sizes) <= places + (places == 2 and students % 2)
     for student in range(students):
         assert len({table.topic for table in tables if student in table.students}) == each
     assert sum(sizes) == students * each
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_the_2017_class_never_meets_more_than_twice(seed):
-    tables = seat_students(students=52, topics=31, places=5, matches_each=3, random=Random(seed))
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize(
+    ("students", "places", "most"), [(52, 5, 1), (500, 4, 1), (16, 4, 1), (12, 4, 2)]
+)
+def test_no_pair_meets_more_often_than_needed(students, places, most, seed):
+    tables = seat_students(
+        students=students, topics=31, places=places, matches_each=3, random=Random(seed)
+    )
     met = Counter(pair for table in tables for pair in combinations(sorted(table.students), 2))
-    assert max(met.values()) <= 2
+    assert max(met.values()) == most

@@ -13,7 +13,7 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from tests.support.game import TOPIC
-from tests.support.site import Site, eventually
+from tests.support.site import Site, Student, eventually
 
 
 @pytest.fixture
@@ -21,19 +21,6 @@ def site(tmp_path):
     site = Site(tmp_path)
     yield site
     site.stop()
-
-
-class Student:
-    def __init__(self, link):
-        self.client = httpx2.Client(follow_redirects=True, timeout=30)
-        self.url = self.client.get(link).url
-
-    def page(self):
-        return self.client.get(self.url).text
-
-    def submit(self, text):
-        form = dict(re.findall(r'type="hidden"[^>]* name="(\w+)" value="(\w+)"', self.page()))
-        return self.client.post(self.url, data={**form, "text": text})
 
 
 def gone(pid):

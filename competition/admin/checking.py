@@ -1,0 +1,35 @@
+"""The check before the start."""
+
+from django.http import HttpRequest, HttpResponse
+
+from competition.admin.pages import back, page, polling, show
+from competition.admin.running import health
+from competition.admin.watching import qr_code
+from competition.models import Competition
+from competition.play.checking import obstacles
+from competition.play.preflight import warnings
+from competition.play.students import playing
+from competition.site.home import address
+from competition.site.network import own_addresses
+
+
+@page()
+def check(request: HttpRequest, competition: Competition) -> HttpResponse:
+    if competition.started and not polling(request):
+        return back(competition, "run")
+    site = address()
+    return show(
+        request,
+        competition,
+        "findings" if polling(request) else "check",
+        "check",
+        obstacles=obstacles(competition),
+        warnings=warnings(competition),
+        round=competition.rounds.first(),
+        students=playing(competition).count(),
+        address=site,
+        reached=competition.reached_at == site,
+        other_addresses=[other for other in own_addresses() if other not in site],
+        qr=qr_code(f"{site}/join/{competition.join_code}/test/"),
+        **health(competition),
+    )

@@ -1,0 +1,62 @@
+"""Students' pages as staff see them: one student's, and the projector's."""
+
+from dataclasses import replace
+
+import segno
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from competition.admin.pages import page, polling, url
+from competition.models import Competition
+from competition.play.seat_view import read_clock, read_view
+from competition.play.students import students_of
+from competition.site.home import address
+from competition.views.access import seats
+from competition.views.editor import page_context
+from competition.views.pages import frame, overview_context
+from competition.views.results import results_context
+
+
+def qr_code(text: str) -> str:
+    """As an address for an image."""
+    return str(segno.make(text, error="m").svg_data_uri(light="#fff", omitsize=True))
+
+
+@page("students/<int:student>/view/", assistants=True)
+def view_as(request: HttpRequest, competition: Competition, student: int) -> HttpResponse:
+    """With no script, no form that works, and no sign-in, it can change nothing."""
+    row = get_object_or_404(students_of(competition), pk=student)
+    preview = {"preview": url(competition, "view_as", student), "name": row.name}
+    preview["leave"] = url(competition, "monitor")
+    if seat := seats().filter(publisher=row, code=request.GET.get("seat", "")).first():
+        context = page_context(seat, request.GET.get("round", ""), {})
+        return render(request, "student/match.html", context | preview)
+    return render(request, "student/matches.html", overview_context(row) | preview)
+
+
+@page(assistants=True)
+def projector(request: HttpRequest, competition: Competition) -> HttpResponse:
+    """For the whole room, so it shows what a seat may know, and not how many matches there are."""
+    clock = read_clock(competition)
+    context = frame(competition) | {"clock": clock, "projecting": True}
+    matches = list(competition.matches.values_list("key", flat=True))
+    if matches:
+        index = matches.index(chosen) if (chosen := request.GET.get("match")) in matches else 0
+        seat = seats().filter(match__competition=competition, match__key=matches[index])[0]
+        view = read_view(seat, clock.published)
+        secret = competition.rules["history"] == "positions_only"
+        history = tuple(
+            replace(
+                past,
+                entries=tuple(
+                    replace(e, own=False, text="" if secret else e.text) for e in past.entries
+                ),
+            )
+            for past in view.history[-2:]
+        )
+        context |= results_context(replace(view, history=history, pseudonym=""), "")
+        context["next_match"] = matches[(index + 1) % len(matches)]
+    if competition.rules["live"]:
+        context |= {"join_code": competition.join_code, "address": address().split("://")[-1]}
+        context["qr"] = qr_code(f"{address()}/join/{competition.join_code}/")
+    return render(request, f"student/{'screen' if polling(request) else 'projector'}.html", context)

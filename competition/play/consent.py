@@ -1,0 +1,79 @@
+"""A student's say over their own data."""
+
+from dataclasses import asdict
+from typing import Any
+
+from competition.models import Competition, Document, Draft, Publisher, Report, Submission
+from competition.play.audit import note
+from competition.play.enrolling import retire
+from competition.play.exporting import full_record
+from competition.play.locks import locked, tell_students
+from competition.play.seat_view import read_clock, read_view
+from competition.records.privacy import first_written_by
+
+
+def answer(student: Publisher, agreed: bool) -> None:
+    """Leaves no line in the audit log and changes no revision, so that staff cannot tell."""
+    informed = student.competition.debrief_at is not None
+    given = Publisher.Consent.CONFIRMED if informed else Publisher.Consent.GIVEN
+    consent = given if agreed else Publisher.Consent.DECLINED
+    Publisher.objects.filter(pk=student.pk).update(consent=consent)
+
+
+def own_data(student: Publisher) -> dict[str, Any]:
+    """What the student wrote, and what their pages showed them."""
+    published = read_clock(student.competition).published
+    return {
+        "competition": student.competition.title,
+        "name": student.name,
+        "email": student.email,
+        "consent": student.consent or None,
+        "matches": [
+            asdict(read_view(seat, published))
+            | {
+                "draft": Draft.objects.filter(seat=seat).values_list("text", flat=True).first(),
+                "submissions": [
+                    {"round": s.round.number, "received_at": s.received_at, "text": s.text}
+                    for s in seat.submissions.select_related("round").order_by("id")
+                ],
+            }
+            for seat in student.seats.order_by("match__topic")
+        ],
+    }
+
+
+def _keep_wording(competition: Competition, student: Publisher) -> None:
+    """Rivals' texts may hold the student's sentences. Hashes let exports go on masking those."""
+    documents = full_record(competition).documents
+    for seat in student.seats.select_related("match__topic"):
+        match = seat.match
+        in_match = [document for document in documents if document.match == match.key]
+        theirs = first_written_by({student.key}, in_match, match.topic.initial_document or "")
+        match.erased_wording = sorted({*match.erased_wording, *theirs})
+        match.save(update_fields=["erased_wording"])
+
+
+def erase(student: Publisher) -> None:
+    """Remove a person and all that they wrote. Positions and scores stay, so others' grades do."""
+    with locked(student.competition) as competition:
+        retire(student)
+        if not competition.started:
+            return
+        _keep_wording(competition, student)
+        seats = student.seats.all()
+        Document.objects.filter(seat__in=seats).update(text=None)
+        for written in (Submission, Draft):
+            written.objects.filter(seat__in=seats).delete()
+        Report.objects.filter(reporter__in=seats).delete()
+        seats.update(sandbox_text="")
+        student.allowances.all().delete()
+        student.mails.all().delete()
+        student.events.update(reason="")
+        kept = {
+            "competition": competition,
+            "key": student.key,
+            "retired_from": student.retired_from,
+        }
+        Publisher(pk=student.pk, erased=True, **kept).save()
+        note(competition, "person erased", intervention=True, publisher=student.key)
+        tell_students(competition, rankings=True)

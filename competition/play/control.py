@@ -1,0 +1,105 @@
+"""An instructor's hand on a game in play."""
+
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+from competition.models import Announcement, Competition, Round
+from competition.play.audit import note
+from competition.play.editing import change_rules
+from competition.play.locks import locked, tell_students
+from competition.play.rounds import close_round, open_if_due
+from competition.play.schedule import set_schedule
+from competition.play.writing import takes_submissions
+from competition.records.competition_file import Times
+from rankers.errors import Problem
+
+
+def _open(competition: Competition) -> Round | None:
+    round_ = competition.rounds.filter(state=Round.State.OPEN).first()
+    return round_ if round_ and takes_submissions(round_) else None
+
+
+def extend(competition: Competition, by: timedelta) -> None:
+    with locked(competition) as competition:
+        round_ = _open(competition)
+        if round_ and round_.time_left is not None:
+            round_.time_left += by
+        elif round_ and round_.deadline:
+            round_.moved_from = round_.moved_from or round_.deadline
+            round_.deadline += by
+        else:
+            raise Problem("No round with a deadline is open.")
+        round_.save()
+        minutes = by.total_seconds() / 60
+        note(competition, "round extended", intervention=True, round=round_.number, minutes=minutes)
+        tell_students(competition)
+
+
+def pause(competition: Competition) -> None:
+    """Stop the clock: no round closes or opens by itself. Students may go on writing."""
+    with locked(competition) as competition:
+        if (round_ := _open(competition)) and round_.deadline:
+            round_.time_left = round_.deadline - timezone.now()
+            round_.moved_from, round_.deadline = round_.moved_from or round_.deadline, None
+            round_.save()
+        _set_paused(competition, True)
+
+
+def resume(competition: Competition) -> None:
+    """The open round gets the time that it had left."""
+    with locked(competition) as competition:
+        if (round_ := _open(competition)) and round_.time_left is not None:
+            round_.site_seen_at = now = timezone.now()
+            round_.deadline, round_.time_left = now + round_.time_left, None
+            round_.save()
+        _set_paused(competition, False)
+        open_if_due(competition)
+
+
+def _set_paused(competition: Competition, paused: bool) -> None:
+    if competition.paused != paused:
+        competition.paused = paused
+        competition.save(update_fields=["paused"])
+        note(competition, "paused" if paused else "resumed", intervention=True)
+        tell_students(competition)
+
+
+def add_round(competition: Competition) -> None:
+    with locked(competition) as competition:
+        rules = competition.game_rules
+        change_rules(competition, rules.read(rules.dump() | {"rounds": rules.rounds + 1}))
+
+
+def set_deadlines(competition: Competition, deadlines: Sequence[datetime]) -> None:
+    """One round for each deadline, from the first round that has not closed."""
+    with locked(competition) as competition:
+        closed = competition.rounds.filter(closed_at__isnull=False).count()
+        rules = competition.game_rules
+        change_rules(competition, rules.read(rules.dump() | {"rounds": closed + len(deadlines)}))
+        openings = dict(
+            competition.rounds.filter(number=closed + 1).values_list("number", "opens_at")
+        )
+        numbered = enumerate(deadlines, closed + 1)
+        set_schedule(
+            competition, [Times(round=n, opens_at=openings.get(n), deadline=d) for n, d in numbered]
+        )
+
+
+def end_early(competition: Competition) -> None:
+    """Rank the round in play, if there is one, and make it the last."""
+    with locked(competition) as competition:
+        begun = competition.rounds.exclude(state=Round.State.SCHEDULED).count()
+        if not begun:
+            raise Problem("The competition has not started.")
+        change_rules(competition, competition.game_rules.model_copy(update={"rounds": begun}))
+        close_round(competition, begun)
+
+
+def announce(competition: Competition, text: str) -> None:
+    """Show a message on every student's page, in place of the last. No text takes that down."""
+    with locked(competition) as competition:
+        Announcement.objects.create(competition=competition, text=text)
+        note(competition, "announcement", reason=text, intervention=True)
+        tell_students(competition)

@@ -1,0 +1,161 @@
+"""After the last round: guesses, answers and a sandbox. Hidden things show here, and only here."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+from django.utils import timezone
+
+from competition.models import Competition, DatabaseStore, Job, Publisher, Ranking, Seat
+from competition.play import jobs
+from competition.play.audit import note
+from competition.play.locks import locked, tell_students
+from competition.play.ranking import newest_placements
+from competition.play.students import students_of
+from rankers.base import Pair, Ranker
+from rankers.errors import Problem
+from rankers.registry import RANKERS
+from rankers.store import measured, stored
+from rankers.text import length_problem, normalise
+
+
+@dataclass(frozen=True)
+class Answer:
+    pseudonym: str
+    #: Each holder of the seat in turn: a bot's kind or "", and the round from which they held it.
+    holders: list[tuple[str, int]]
+    said_bot: bool
+
+    @property
+    def right(self) -> bool:
+        return self.said_bot == bool(self.holders[-1][0])
+
+
+@dataclass(frozen=True)
+class Trial:
+    query: str
+    score: float
+    position: int
+    own_score: float
+
+
+def open_debrief(competition: Competition) -> None:
+    with locked(competition) as competition:
+        if not competition.finished:
+            raise Problem("The debrief can open once the last round is published.")
+        if competition.debrief_at is None:
+            competition.debrief_at = timezone.now()
+            competition.save(update_fields=["debrief_at"])
+            note(competition, "debrief opened", intervention=True)
+            tell_students(competition)
+
+
+def rivals(seat: Seat) -> list[Seat]:
+    others = Seat.objects.held().filter(match=seat.match_id).exclude(slot=seat.slot)
+    return list(others.select_related("publisher").order_by("pseudonym"))
+
+
+def guess(student: Publisher, ranker: str, suspects: Collection[str]) -> None:
+    """Keep the first guess alone. A suspect is named by one's own seat's code and a pseudonym."""
+    said = [
+        {
+            "match": seat.match.key,
+            "publisher": rival.publisher.key,
+            "said_bot": f"{seat.code} {rival.pseudonym}" in suspects,
+        }
+        for seat in student.seats.select_related("match")
+        for rival in rivals(seat)
+    ]
+    unguessed = Publisher.objects.filter(pk=student.pk, guesses__isnull=True)
+    unguessed.update(guesses={"ranker": ranker, "rivals": said})
+
+
+def answers(seat: Seat, guesses: dict[str, Any]) -> list[Answer]:
+    said = {
+        g["publisher"]: g["said_bot"] for g in guesses["rivals"] if g["match"] == seat.match.key
+    }
+    everyone = Seat.objects.filter(match=seat.match_id).select_related("publisher").order_by("id")
+    return [
+        Answer(
+            rival.pseudonym,
+            [
+                ((s.publisher.agent or {}).get("kind", ""), s.first_round)
+                for s in everyone
+                if s.slot == rival.slot and (s.last_round is None or s.last_round >= s.first_round)
+            ],
+            said.get(rival.publisher.key, False),
+        )
+        for rival in rivals(seat)
+    ]
+
+
+def _last_ranking(competition_id: int) -> Ranking:
+    return Ranking.objects.filter(round__competition=competition_id).latest(
+        "round__number", "number"
+    )
+
+
+def real_ranker(competition_id: int) -> Ranker:
+    return RANKERS.read(_last_ranking(competition_id).ranker)
+
+
+def try_text(seat: Seat, text: str) -> None:
+    competition, text = seat.match.competition, normalise(text)
+    if problem := length_problem(text, competition.rules["max_terms"]):
+        raise Problem(f"This text cannot be scored: {problem}.")
+    with locked(competition):
+        Seat.objects.filter(pk=seat.pk).update(sandbox_text=text)
+        jobs.enqueue(jobs.Task.SANDBOX, competition, seats=[seat.pk], priority=1)
+
+
+def _sandbox_pairs(seat: Seat) -> list[Pair]:
+    return [Pair(query, seat.sandbox_text) for query in seat.match.topic.queries]
+
+
+def score_sandbox(seat_id: int) -> None:
+    seat = Seat.objects.get(pk=seat_id)
+    measured(real_ranker(seat.match.competition_id), _sandbox_pairs(seat), DatabaseStore())
+
+
+def sandbox_result(seat: Seat) -> list[Trial] | None:
+    """Where the text would have stood by score in the last round. None until it is scored."""
+    competition_id = seat.match.competition_id
+    ranker, ranking = real_ranker(competition_id), _last_ranking(competition_id)
+    placements = newest_placements(competition_id).filter(
+        ranking=ranking, document__seat__match=seat.match_id
+    )
+    texts = dict(placements.values_list("document__seat__slot", "document__text"))
+    trials = []
+    for pair in _sandbox_pairs(seat):
+        field = {slot: Pair(pair.query, text or "") for slot, text in texts.items()}
+        values = stored(ranker, [pair, *field.values()], DatabaseStore())
+        if pair not in values:
+            if Job.objects.filter(
+                seat=seat, task=jobs.Task.SANDBOX, state=Job.State.FAILED
+            ).exists():
+                raise Problem("The ranker could not score this text. Tell your instructor.")
+            return None
+        others = [values[p] for slot, p in field.items() if slot != seat.slot and p in values]
+        score, *scores = ranker.combine([values[pair], *others])
+        own = placements.filter(document__seat__slot=seat.slot, query=pair.query)[0].score or 0
+        trials.append(Trial(pair.query, score, 1 + sum(other > score for other in scores), own))
+    return trials
+
+
+def spotted(competition: Competition) -> tuple[list[tuple[str, int, int]], Counter[str]]:
+    """For each kind of publisher, how often it was called a bot and met; and the ranker guesses."""
+    kinds = {
+        p.key: f"{p.agent['kind']} bot" if p.agent else "student"
+        for p in competition.publishers.all()
+    }
+    called, met, rankers = Counter[str](), Counter[str](), Counter[str]()
+    for guesses in (
+        students_of(competition).filter(guesses__isnull=False).values_list("guesses", flat=True)
+    ):
+        assert guesses
+        rankers[guesses["ranker"]] += 1
+        for one in guesses["rivals"]:
+            met[kinds[one["publisher"]]] += 1
+            called[kinds[one["publisher"]]] += one["said_bot"]
+    return [(kind, called[kind], met[kind]) for kind in sorted(met)], rankers

@@ -1,0 +1,116 @@
+"""Students who come and go: from a roster, by a join code, late, or dropping out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from competition.models import Competition, Publisher, Round
+from competition.play.audit import note
+from competition.play.locks import locked
+from competition.play.seating import seat_late
+from competition.play.students import new_keys, revoke_link, students_of
+from competition.records.roster import Student
+from competition.records.tables import MAX_ROWS
+from rankers.errors import Problem
+
+MAX_LOBBY = 2000
+
+
+@dataclass
+class RosterChanges:
+    new: list[Student] = field(default_factory=list)
+    updated: list[tuple[Publisher, Student]] = field(default_factory=list)
+    unchanged: int = 0
+    #: Enrolled, but not on this list. They stay.
+    absent: list[Publisher] = field(default_factory=list)
+
+
+def _plain(row: Publisher) -> Student:
+    return Student(row.name, row.email, row.platform_ids)
+
+
+def compare(competition: Competition, roster: Sequence[Student]) -> RosterChanges:
+    """Match people by address or id; by name only where that is all that two lists share."""
+    rows = list(students_of(competition))
+    known = {identity: row for row in rows for identity in _plain(row).identities}
+    namesakes: dict[str, list[Publisher]] = {}
+    for row in rows:
+        namesakes.setdefault(row.name.casefold(), []).append(row)
+    changes, seen = RosterChanges(), dict[int, Student]()
+    for student in roster:
+        found = {known[identity] for identity in student.identities if identity in known}
+        if not found:
+            kinds = {identity.split()[0] for identity in student.identities}
+            found = {
+                row
+                for row in namesakes.get(student.name.casefold(), ())
+                if kinds.isdisjoint(identity.split()[0] for identity in _plain(row).identities)
+            }
+        if not found:
+            changes.new.append(student)
+            continue
+        row = found.pop()
+        if found or seen.setdefault(row.pk, student) is not student:
+            raise Problem(
+                f"{student.name} could be more than one person here. Check the addresses."
+            )
+        name = student.name if student.given_name else row.name
+        merged = Student(name, student.email or row.email, row.platform_ids | student.ids)
+        if merged == _plain(row):
+            changes.unchanged += 1
+        else:
+            changes.updated.append((row, merged))
+    changes.absent = [row for row in rows if row.pk not in seen and not row.retired_from]
+    return changes
+
+
+def _admit(competition: Competition, students: Sequence[Student]) -> list[Publisher]:
+    rows = Publisher.objects.bulk_create(
+        Publisher(
+            competition=competition, name=s.name, email=s.email, platform_ids=s.ids, **new_keys()
+        )
+        for s in students
+    )
+    for row in rows if competition.started else ():
+        seat_late(competition, row)
+    return rows
+
+
+def enrol(competition: Competition, roster: Sequence[Student]) -> RosterChanges:
+    """Add the new and update the known, all or none."""
+    with locked(competition) as competition:
+        changes = compare(competition, roster)
+        if students_of(competition).count() + len(changes.new) > MAX_ROWS:
+            raise Problem(f"A competition takes at most {MAX_ROWS} students.")
+        for row, student in changes.updated:
+            row.name, row.email, row.platform_ids = student.name, student.email, student.ids
+            row.save(update_fields=["name", "email", "platform_ids"])
+        _admit(competition, changes.new)
+        if roster:
+            note(competition, "roster imported", new=len(changes.new), updated=len(changes.updated))
+        return changes
+
+
+def join(competition: Competition, name: str) -> Publisher:
+    """Enter a live game with no roster. Names may repeat: a refusal would show who has joined."""
+    with locked(competition) as competition:
+        try:
+            if students_of(competition).count() >= MAX_LOBBY:
+                raise Problem
+            return _admit(competition, [Student(name)])[0]
+        except Problem:
+            raise Problem("This game takes no more players. Ask your instructor.") from None
+
+
+def retire(student: Publisher) -> None:
+    """The seat plays on with its last text, like any idle rival's, until somebody takes it over."""
+    with locked(student.competition) as competition:
+        if not competition.started:
+            note(competition, "student removed")
+            student.delete()
+        elif not student.retired_from:
+            done = competition.rounds.filter(state__in=[Round.State.CLOSED, Round.State.PUBLISHED])
+            student.retired_from = done.count() + 1
+            student.save(update_fields=["retired_from"])
+            revoke_link(student)
+            details = {"publisher": student.key, "round": student.retired_from}
+            note(competition, "student retired", student=student, intervention=True, **details)  # type: ignore[arg-type]

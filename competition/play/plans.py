@@ -1,0 +1,29 @@
+"""From a competition back to a plan: to download as a file, or to play again."""
+
+from dataclasses import replace
+
+from agents.registry import AGENTS
+from competition.models import Competition
+from competition.records.competition_file import PLAIN_SETTINGS, BotPlan, Plan, Times
+from rankers.registry import RANKERS
+
+
+def plan_of(competition: Competition) -> Plan:
+    """The set-up, without the students or the secret."""
+    return Plan(
+        topics=[topic.plain() for topic in competition.topics.all()],
+        rules=competition.game_rules,
+        ranker=RANKERS.read(competition.ranker),
+        bots=[BotPlan(AGENTS.read(bot.agent), bot.per_match) for bot in competition.bots.all()],
+        schedule=[
+            Times(round=r.number, opens_at=r.opens_at, deadline=r.moved_from or r.deadline)
+            for r in competition.rounds.filter(state="scheduled")
+            if r.opens_at or r.deadline
+        ],
+        **{name: getattr(competition, name) for name in PLAIN_SETTINGS},
+    )
+
+
+def clone_plan(competition: Competition, slug: str, title: str) -> Plan:
+    """For another class: a new seed, and no dates."""
+    return replace(plan_of(competition), slug=slug, title=title, seed=None, schedule=())

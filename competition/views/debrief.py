@@ -1,0 +1,91 @@
+"""The debrief: first the guesses, then the answers and the sandbox."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from agents.registry import AGENTS
+from competition.models import Publisher, Seat
+from competition.play import debrief as play
+from competition.play.grades import sheet
+from competition.play.seat_view import read_view
+from competition.views.access import for_seat, for_student, seats
+from competition.views.pages import about, frame
+from rankers.errors import Problem
+from rankers.registry import RANKERS
+
+
+def _sandbox(seat: Seat, rejected: str | None = None, problem: str = "") -> dict[str, Any]:
+    trials = None
+    try:
+        if seat.sandbox_text and not problem:
+            trials = play.sandbox_result(seat)
+    except Problem as failure:
+        problem = str(failure)
+    waiting = bool(seat.sandbox_text) and trials is None and not problem
+    text = seat.sandbox_text if rejected is None else rejected
+    return {
+        "code": seat.code,
+        "text": text,
+        "trials": trials,
+        "problem": problem,
+        "waiting": waiting,
+    }
+
+
+def _page(
+    request: HttpRequest, student: Publisher, tried: dict[str, Any] | None = None
+) -> HttpResponse:
+    competition, rules = student.competition, student.competition.game_rules
+    own = list(seats().filter(publisher=student).order_by("match__topic"))
+    matches: list[dict[str, Any]] = [
+        {"code": s.code, "view": read_view(s, rules.rounds)} for s in own
+    ]
+    context = frame(competition) | about(student) | {"rules": rules, "matches": matches}
+    if student.guesses is None:
+        context["kinds"] = RANKERS.summaries.items()
+        return render(request, "student/guess.html", context)
+    for match, seat in zip(matches, own, strict=True):
+        match["answers"] = play.answers(seat, student.guesses)
+        match["sandbox"] = tried if tried and tried["code"] == seat.code else _sandbox(seat)
+    ranker = play.real_ranker(competition.pk)
+    met = {kind for match in matches for a in match["answers"] for kind, _ in a.holders}
+    context |= {
+        "ranker": RANKERS.summaries[ranker.kind],
+        "model": str(getattr(ranker, "model", "")).removesuffix("/").split("/")[-1],
+        "guessed_right": student.guesses["ranker"] == ranker.kind,
+        "bot_kinds": [summary for kind, summary in AGENTS.summaries.items() if kind in met],
+        "line": next(iter(sheet(competition, student)), None),
+        "final": competition.grades_final_at is not None,
+    }
+    return render(request, "student/debrief.html", context)
+
+
+@for_student
+def debrief(request: HttpRequest, student: Publisher) -> HttpResponse:
+    competition = student.competition
+    if not competition.debrief_at:
+        return redirect("matches", competition.slug)
+    if request.POST.get("ranker") in RANKERS.kinds:
+        play.guess(student, request.POST["ranker"], request.POST.getlist("suspect"))
+        return redirect("debrief", competition.slug)
+    return _page(request, student)
+
+
+@for_seat
+def sandbox(request: HttpRequest, seat: Seat) -> HttpResponse:
+    competition = seat.match.competition
+    if not competition.debrief_at or seat.publisher.guesses is None:
+        return redirect("debrief", competition.slug)
+    text, problem = request.POST.get("text"), ""
+    if text is not None:
+        try:
+            play.try_text(seat, text)
+        except Problem as refusal:
+            problem = str(refusal)
+        seat.refresh_from_db(fields=["sandbox_text"])
+    tried = _sandbox(seat, text, problem)
+    if getattr(request, "htmx", False):
+        return render(request, "student/trial.html", {"slug": competition.slug, "sandbox": tried})
+    return _page(request, seat.publisher, tried)

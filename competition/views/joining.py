@@ -1,0 +1,92 @@
+"""Getting in without a link to hand: a live game's code, a rejoin code, or a link sent again."""
+
+import re
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from competition.models import Competition, Publisher
+from competition.play import enrolling, mail
+from competition.play.students import link
+from competition.site.home import address
+from competition.site.network import is_this_computer
+from rankers.errors import Problem
+from rankers.text import normalise
+
+
+class NameForm(forms.Form):
+    name = forms.CharField(max_length=100)
+
+
+def _live_game(code: str) -> Competition | None:
+    games = Competition.objects.filter(join_code=code.upper(), rules__live=True)
+    return games.exclude(origin=Competition.Origin.IMPORTED).first()
+
+
+def _joined_cookie(competition: Competition) -> str:
+    return f"joined-{competition.join_code}"
+
+
+@never_cache
+def enter_code(request: HttpRequest) -> HttpResponse:
+    """One box takes both a game's code and a student's own."""
+    code = re.sub(r"[^A-Z0-9]", "", request.POST.get("code", "").upper())
+    if game := _live_game(code):
+        return redirect("join", game.join_code)
+    rejoining = Publisher.objects.filter(rejoin_code=code, competition__rules__live=True)
+    if code and (student := rejoining.exclude(token=None).first()):
+        return redirect(link(student, ""))
+    wrong = request.method == "POST"
+    return render(
+        request, "student/enter_code.html", {"wrong": wrong}, status=404 if wrong else 200
+    )
+
+
+@never_cache
+def join(request: HttpRequest, code: str) -> HttpResponse:
+    if (game := _live_game(code)) is None:
+        return render(request, "student/enter_code.html", {"wrong": True}, status=404)
+    # Scanning the code again must not make a second player.
+    token = request.COOKIES.get(_joined_cookie(game), "")
+    if student := game.publishers.filter(token=token).first():
+        return redirect(link(student, ""))
+    form, problem = NameForm(request.POST or None), ""
+    if form.is_valid() and (name := " ".join(normalise(form.cleaned_data["name"]).split())):
+        try:
+            student = enrolling.join(game, name)
+        except Problem as refusal:
+            problem = str(refusal)
+        else:
+            response = redirect(link(student, ""))
+            response.set_cookie(
+                _joined_cookie(game),
+                student.token or "",
+                86_400,
+                path="/join/",
+                httponly=True,
+                samesite="Lax",
+            )
+            return response
+    return render(request, "student/join.html", {"game": game.title, "problem": problem})
+
+
+@never_cache
+def reached(request: HttpRequest, code: str) -> HttpResponse:
+    """The instructor's test, before a live game, that a phone can get through."""
+    elsewhere = not is_this_computer(request.META["REMOTE_ADDR"])
+    if elsewhere and (game := _live_game(code)):
+        Competition.objects.filter(pk=game.pk).update(reached_at=address())
+    return render(request, "student/reached.html", {"elsewhere": elsewhere})
+
+
+@never_cache
+def new_link(request: HttpRequest) -> HttpResponse:
+    """The answer is the same whether or not the address is known."""
+    email = request.POST.get("email", "").strip()
+    if "@" in email:
+        mail.ask_for_link(email)
+    return render(
+        request, "student/new_link.html", {"asked": "@" in email, "mail": mail.is_set_up()}
+    )

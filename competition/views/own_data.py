@@ -1,0 +1,30 @@
+"""A student's consent, and the copy of their data."""
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_POST, require_safe
+
+from competition.models import Publisher
+from competition.play.consent import answer, own_data
+from competition.views.access import for_student
+
+
+@for_student
+@require_POST
+def consent(request: HttpRequest, student: Publisher) -> HttpResponse:
+    competition = student.competition
+    if competition.rules["ask_consent"] and request.POST.get("answer") in ("yes", "no"):
+        answer(student, request.POST["answer"] == "yes")
+    return redirect("debrief" if competition.debrief_at else "matches", competition.slug)
+
+
+@for_student
+@require_safe
+def download(request: HttpRequest, student: Publisher) -> HttpResponse:
+    disposition = content_disposition_header(True, f"{student.competition.slug}-my-data.json") or ""
+    return JsonResponse(
+        own_data(student),
+        json_dumps_params={"indent": 1, "ensure_ascii": False},
+        headers={"Content-Disposition": disposition},
+    )
