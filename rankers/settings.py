@@ -36,6 +36,8 @@ def explain(error: ValidationError) -> str:
     for found in error.errors()[:5]:
         place = " ".join(str(p + 1) if isinstance(p, int) else p for p in found["loc"])
         message = found["msg"].removeprefix("Value error, ")
+        if found["type"] == "string_pattern_mismatch":
+            message = f"{found['input']!r:.60} must be letters and digits, with hyphens for spaces"
         lines.append(f"{place}: {message}" if place else message)
     return "\n".join(lines)
 

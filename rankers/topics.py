@@ -10,11 +10,18 @@ from pydantic import AfterValidator, ConfigDict, Field, StringConstraints
 from rankers.settings import Settings
 from rankers.text import normalise
 
+
+def _one_line(query: str) -> str:
+    if not any(character.isalnum() for character in query):
+        raise ValueError("a query needs a word")
+    return " ".join(normalise(query).split())
+
+
 TOPIC_ID = r"^[\w.-]{1,40}$"
 Query = Annotated[
     str,
-    StringConstraints(strip_whitespace=True, min_length=1, max_length=300, pattern=r"\w"),
-    AfterValidator(lambda query: " ".join(normalise(query).split())),
+    StringConstraints(strip_whitespace=True, min_length=1, max_length=300),
+    AfterValidator(_one_line),
 ]
 Text = Annotated[str, StringConstraints(max_length=20_000), AfterValidator(normalise)]
 

@@ -27,13 +27,21 @@ def _progress(competition: Competition, round_: Round | None) -> list[dict[str, 
         drafts = Draft.objects.filter(seat__in=in_round, saved_at__gte=round_.opened_at)
         drafted = set(drafts.values_list("seat", flat=True))
         submitted = set(round_.submissions.values_list("seat", flat=True))
+    # Without JavaScript a page opens no socket, and a draft is the first sign of its student.
+    writers = set(
+        playing(competition).filter(seats__draft__isnull=False).values_list("pk", flat=True)
+    )
     rows = []
     for pk, name, seen, asked in playing(competition).values_list(
         "pk", "name", "first_seen_at", "asked_for_link_at"
     ):
         own = seats[pk]
         stage = (
-            3 if own and own <= submitted else 2 if own & (drafted | submitted) else int(bool(seen))
+            3
+            if own and own <= submitted
+            else 2
+            if own & (drafted | submitted)
+            else int(bool(seen) or pk in writers)
         )
         rows.append(
             {"pk": pk, "name": name, "stage": _STAGES[stage], "asked": asked}

@@ -88,17 +88,17 @@ def pick(rows: QuerySet[M], typed: str | None, field: str = "pk") -> M:
 
 
 def frame(request: HttpRequest, competition: Competition, tab: str) -> dict[str, Any]:
-    instructor = is_instructor(request.user, competition)
+    instructor, started = is_instructor(request.user, competition), competition.started
 
     def tabs(names: tuple[str, ...]) -> list[tuple[str, str, bool]]:
         return [
             (_LABELS.get(name, name.title()), url(competition, name), name == tab)
             for name in names
-            if (instructor or getattr(PAGES.get(name), "assistants", False))
+            if not (started and name == "check")
+            and (instructor or getattr(PAGES.get(name), "assistants", False))
             and (not competition.imported or getattr(PAGES.get(name), "imported", False))
         ]
 
-    started = competition.started
     following = SET_UP[SET_UP.index(tab) + 1 :][:1] if tab in SET_UP and not started else ()
     return {
         "competition": competition,

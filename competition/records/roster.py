@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from competition.records.tables import Grid, Row, read_table, readings
 from rankers.errors import Problem
+from rankers.text import normalise
 
 _FIELDS = {
     "name": "(student|full|studentfull)?name|student",
@@ -55,7 +56,7 @@ class Student:
 
 
 def _tidy(name: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(name.split()))
+    return unicodedata.normalize("NFC", " ".join(normalise(name).split()))
 
 
 def _from_row(row: Row) -> Student | None:
@@ -63,8 +64,12 @@ def _from_row(row: Row) -> Student | None:
         raise Problem(f"Row {row.number} runs on into the next. Is a quote left open?")
     listed = _tidy(row["name"])
     name = listed or _tidy(f"{row['first']} {row['last']}")
-    ids = {key: row[key] for key in ("login", "id", "sis_id", "section") if row[key]}
+    ids = {
+        key: row[key].removesuffix(".0") for key in ("login", "id", "sis_id", "section") if row[key]
+    }
     email = row["email"].removeprefix("mailto:")
+    if "sis_id" in row.cells and not ids and not email:
+        return None  # Canvas gives every person an id, and none to "Points Possible".
     if not email and (name.casefold() in _NOT_PEOPLE or not (name or ids)):
         return None
     if (

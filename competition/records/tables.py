@@ -16,6 +16,7 @@ MAX_BYTES = 10 * MEGABYTE
 MAX_ROWS = 20_000
 _MAX_COLUMNS = 200
 _HEADER_WITHIN = 30
+_WRITING = re.compile(r"[^\W_]")  # A row of dashes or other marks is as good as empty.
 
 #: Each row that holds anything, with its number as a spreadsheet shows it.
 Grid = list[tuple[int, list[str]]]
@@ -33,7 +34,9 @@ class Row:
 
 def _grid(rows: Iterable[Iterable[str]]) -> Grid:
     numbered = enumerate(([cell.strip() for cell in row] for row in rows), 1)
-    grid = list(islice((row for row in numbered if any(row[1])), MAX_ROWS + 1))
+    grid = list(
+        islice((row for row in numbered if any(map(_WRITING.search, row[1]))), MAX_ROWS + 1)
+    )
     if len(grid) > MAX_ROWS:
         raise Problem(f"The table has more than {MAX_ROWS} rows, which is the limit.")
     return grid

@@ -20,6 +20,8 @@ _FIELDS = {
 
 
 def _topic(place: str, **values: object) -> Topic:
+    if not values["queries"]:
+        raise Problem(f"{place} has no query.")
     try:
         return Topic.read(values)
     except Problem as problem:

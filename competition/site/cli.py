@@ -1,5 +1,6 @@
 """The `rankoff` command."""
 
+import io
 import os
 import sys
 
@@ -39,6 +40,8 @@ def main() -> None:
     from django.core.management import execute_from_command_line
     from django.db import DatabaseError
 
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Exports and CSV, whatever the locale.
     try:
         setup()
         command = sys.argv[1] if sys.argv[1:] else "help"

@@ -1,10 +1,12 @@
 from django.contrib import admin
 from django.urls import path
+from django.views.generic import RedirectView
 
 from competition.views import access, debrief, editor, joining, own_data, pages
 
 urlpatterns = [
     path("", access.front, name="front"),
+    path("admin/", RedirectView.as_view(pattern_name="admin:competition_competition_changelist")),
     path("admin/", admin.site.urls),
     path("in/<str:token>/", access.sign_in, name="sign-in"),
     path("new-link/", joining.new_link, name="new-link"),

@@ -32,3 +32,10 @@ if (zone?.value === "UTC") {
   const here = Intl.DateTimeFormat().resolvedOptions().timeZone;
   if ([...zone.options].some((option) => option.value === here)) zone.value = here;
 }
+
+// "Next" is a link, and would drop what was typed.
+for (const form of document.querySelectorAll("[data-unsaved]")) {
+  const warn = (event) => event.preventDefault();
+  form.addEventListener("input", () => addEventListener("beforeunload", warn));
+  form.addEventListener("submit", () => removeEventListener("beforeunload", warn));
+}

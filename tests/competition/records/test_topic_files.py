@@ -42,7 +42,7 @@ def test_trec_topics_with_their_initial_documents(data):
 @pytest.mark.parametrize(
     ("source", "message"),
     [
-        ("id,query\n1,cats\n2,\n", "Row 3: queries"),
+        ("id,query\n1,cats\n2,\n", "Row 3 has no query"),
         ("title,body\ncats,Purr.", 'headed "query"'),
         ('<!DOCTYPE a [<!ENTITY x "y">]><a>&x;</a>', "XML cannot be read"),
     ],
