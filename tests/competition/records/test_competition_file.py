@@ -1,8 +1,10 @@
 from datetime import UTC, datetime
+from pathlib import Path
 
 import pytest
 
-from competition.records.competition_file import read_plan
+from competition.records.competition_file import PLAIN_SETTINGS, read_plan
+from competition.rules.settings import Rules
 from rankers.errors import Problem
 
 HEAD = 'slug = "ir"\ntitle = "IR"\n'
@@ -73,3 +75,9 @@ def test_times_are_in_the_competitions_zone(read):
 def test_mistakes_are_named(read, top, bottom, message):
     with pytest.raises(Problem, match=message):
         read(HEAD + top + TOPIC + bottom)
+
+
+def test_the_docs_example_reads_and_the_docs_name_every_key(read):
+    page = (Path(__file__).parents[3] / "docs/competition-file.md").read_text()
+    assert read(page.split("```toml")[1].split("```")[0]).rules.points_table(5) == (6, 4, 2, 0)
+    assert [key for key in (*Rules.model_fields, *PLAIN_SETTINGS) if f"`{key}`" not in page] == []
