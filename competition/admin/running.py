@@ -59,6 +59,7 @@ def _act(request: HttpRequest, competition: Competition, action: str) -> None:
     if action == "retry":
         jobs.retry(competition)
     elif action == "announce":
+        require_instructor(request, competition)
         control.announce(competition, normalise(request.POST.get("text", ""))[:1000])
         messages.success(request, "Students' pages are updated.")
     elif action == "extend":

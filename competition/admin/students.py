@@ -15,7 +15,7 @@ from competition.admin.watching import qr_code
 from competition.models import Competition, Mail, Publisher
 from competition.play import consent, mail
 from competition.play.audit import note
-from competition.play.enrolling import compare, enrol, retire
+from competition.play.enrolling import compare, correct, enrol, reinstate, retire
 from competition.play.students import link, links_csv, playing, renew_link, revoke_link, students_of
 from competition.records.roster import Student, read_roster
 from competition.site.home import address
@@ -32,6 +32,7 @@ _ACTIONS = {
     "renew": (renew_link, "{} has a new link. The old one no longer works."),
     "mail": (_mail_link, "The link is on its way to {}."),
     "retire": (retire, "{} no longer plays."),
+    "reinstate": (reinstate, "{} plays again, with a new link."),
 }
 
 
@@ -71,16 +72,23 @@ def students(request: HttpRequest, competition: Competition) -> HttpResponse:
         messages.success(request, f"Links on their way: {mail.send_links(competition)}.")
         return back(competition, "students")
     if "previewed" in request.POST:
-        done = enrol(competition, [Student(**student) for student in unseal(request)])
+        chosen = {
+            k.removeprefix("same "): v for k, v in request.POST.items() if k.startswith("same ")
+        }
+        same = {identity: int(str(pk)) for identity, pk in chosen.items() if str(pk).isdecimal()}
+        done = enrol(competition, [Student(**student) for student in unseal(request)], same)
         messages.success(request, f"Students added: {len(done.new)}. Updated: {len(done.updated)}.")
         return back(competition, "students")
     form = RosterForm(request.POST or None, request.FILES or None)
     try:
         if form.is_valid():
             roster = form.read()
+            changes = compare(competition, roster)
+            few = len(changes.new) * len(changes.absent) <= 20_000
             context = {
-                "changes": compare(competition, roster),
+                "changes": changes,
                 "sealed": seal([*map(asdict, roster)]),
+                "choices": few and changes.absent,
             }
             return show(request, competition, "roster_preview", "students", **context)
     except Problem as problem:
@@ -100,6 +108,23 @@ def students(request: HttpRequest, competition: Competition) -> HttpResponse:
         search=search,
         mail=mail.is_set_up(),
     )
+
+
+class StudentForm(forms.Form):
+    name = forms.CharField(max_length=200)
+    email = forms.EmailField(required=False, max_length=254)
+    login = forms.CharField(required=False, max_length=200, help_text="On the learning platform.")
+
+
+@page("students/<int:student>/")
+def edit_student(request: HttpRequest, competition: Competition, student: int) -> HttpResponse:
+    row = get_object_or_404(students_of(competition), pk=student)
+    initial = {"name": row.name, "email": row.email, "login": row.platform_ids.get("login")}
+    form = StudentForm(request.POST or None, initial=initial)
+    if form.is_valid():
+        correct(row, **form.cleaned_data)
+        return back(competition, "students")
+    return show(request, competition, "edit", "students", form=form, heading=row.name)
 
 
 @page("students/<int:student>/erase/")

@@ -137,4 +137,4 @@ def topic(request: HttpRequest, competition: Competition, topic_id: int) -> Http
     form = TopicForm(request.POST or None, initial=initial, competition=competition, key=row.key)
     if form.save():
         return back(competition, "topics")
-    return show(request, competition, "topic", "topics", form=form, topic=row)
+    return show(request, competition, "edit", "topics", form=form, heading=f"Topic {row.key}")

@@ -9,12 +9,14 @@ from django.shortcuts import get_object_or_404, render
 from competition.admin.pages import page, polling, url
 from competition.models import Competition
 from competition.play.seat_view import read_clock, read_view
+from competition.play.staff import is_instructor
 from competition.play.students import students_of
 from competition.site.home import address
 from competition.views.access import seats
 from competition.views.editor import page_context
 from competition.views.pages import frame, overview_context
 from competition.views.results import results_context
+from rankers.errors import Problem
 
 
 def qr_code(text: str) -> str:
@@ -26,6 +28,12 @@ def qr_code(text: str) -> str:
 def view_as(request: HttpRequest, competition: Competition, student: int) -> HttpResponse:
     """With no script, no form that works, and no sign-in, it can change nothing."""
     row = get_object_or_404(students_of(competition), pk=student)
+    if (
+        competition.review
+        and not competition.finished
+        and not is_instructor(request.user, competition)
+    ):
+        raise Problem("Rounds are reviewed blind, so assistants cannot open a student's page yet.")
     preview = {"preview": url(competition, "view_as", student), "name": row.name}
     preview["leave"] = url(competition, "monitor")
     if seat := seats().filter(publisher=row, code=request.GET.get("seat", "")).first():

@@ -10,6 +10,7 @@ from competition.models.people import Publisher
 from competition.models.results import Document
 from competition.models.rounds import Match, Round, Seat
 from competition.models.setup import Competition
+from rankers.likeness import wording
 
 
 class Staff(models.Model):
@@ -76,7 +77,8 @@ class Mark(models.Model):
 
     @staticmethod
     def digest_of(text: str) -> str:
-        return hashlib.sha256(text.encode()).hexdigest()
+        """Of the words alone, so that an added full stop does not make a new text."""
+        return hashlib.sha256((" ".join(wording(text)) or text).encode()).hexdigest()
 
 
 class Report(models.Model):

@@ -3,21 +3,24 @@
 from dataclasses import asdict
 from typing import Any
 
+from django.db.models import Q
+
 from competition.models import Competition, Document, Draft, Publisher, Report, Submission
 from competition.play.audit import note
 from competition.play.enrolling import retire
 from competition.play.exporting import full_record
 from competition.play.locks import locked, tell_students
 from competition.play.seat_view import read_clock, read_view
-from competition.records.privacy import first_written_by
+from competition.records.privacy import first_written_by, flag_names
 
 
-def answer(student: Publisher, agreed: bool) -> None:
+def answer(student: Publisher, agreed: bool) -> str:
     """Leaves no line in the audit log and changes no revision, so that staff cannot tell."""
     informed = student.competition.debrief_at is not None
     given = Publisher.Consent.CONFIRMED if informed else Publisher.Consent.GIVEN
     consent = given if agreed else Publisher.Consent.DECLINED
     Publisher.objects.filter(pk=student.pk).update(consent=consent)
+    return consent.value
 
 
 def own_data(student: Publisher) -> dict[str, Any]:
@@ -27,7 +30,6 @@ def own_data(student: Publisher) -> dict[str, Any]:
         "competition": student.competition.title,
         "name": student.name,
         "email": student.email,
-        "consent": student.consent or None,
         "matches": [
             asdict(read_view(seat, published))
             | {
@@ -43,8 +45,14 @@ def own_data(student: Publisher) -> dict[str, Any]:
 
 
 def _keep_wording(competition: Competition, student: Publisher) -> None:
-    """Rivals' texts may hold the student's sentences. Hashes let exports go on masking those."""
-    documents = full_record(competition).documents
+    """Rivals' texts may hold the student's sentences or name. Exports must go on knowing that."""
+    record = full_record(competition)
+    flag_names(record, [student.name], [student.email])
+    documents = record.documents
+    naming = [document.docno for document in documents if document.holds_name]
+    Document.objects.filter(round__competition=competition, docno__in=naming).update(
+        flags={"holds_name": True}
+    )
     for seat in student.seats.select_related("match__topic"):
         match = seat.match
         in_match = [document for document in documents if document.match == match.key]
@@ -64,7 +72,7 @@ def erase(student: Publisher) -> None:
         Document.objects.filter(seat__in=seats).update(text=None)
         for written in (Submission, Draft):
             written.objects.filter(seat__in=seats).delete()
-        Report.objects.filter(reporter__in=seats).delete()
+        Report.objects.filter(Q(reporter__in=seats) | Q(document__seat__in=seats)).delete()
         seats.update(sandbox_text="")
         student.allowances.all().delete()
         student.mails.all().delete()

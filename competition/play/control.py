@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 from django.utils import timezone
 
@@ -67,9 +68,16 @@ def _set_paused(competition: Competition, paused: bool) -> None:
 
 
 def add_round(competition: Competition) -> None:
+    """After two timed rounds, the new one keeps their rhythm."""
     with locked(competition) as competition:
-        rules = competition.game_rules
+        rules, zone = competition.game_rules, ZoneInfo(competition.time_zone)
+        planned = [r.moved_from or r.deadline for r in competition.rounds.order_by("-number")[:2]]
         change_rules(competition, rules.read(rules.dump() | {"rounds": rules.rounds + 1}))
+        moments = [moment.astimezone(zone) for moment in planned if moment]
+        if len(moments) == 2 and moments[0] > moments[1] and not rules.round_minutes:
+            # Times in one zone subtract by the wall clock, so the hour survives a clock change.
+            deadline = moments[0] + (moments[0] - moments[1])
+            competition.rounds.filter(number=rules.rounds + 1).update(deadline=deadline)
 
 
 def set_deadlines(competition: Competition, deadlines: Sequence[datetime]) -> None:

@@ -29,7 +29,7 @@ class Answer:
 
     @property
     def right(self) -> bool:
-        return self.said_bot == bool(self.holders[-1][0])
+        return any(self.said_bot == bool(kind) for kind, _ in self.holders)
 
 
 @dataclass(frozen=True)
@@ -149,13 +149,16 @@ def spotted(competition: Competition) -> tuple[list[tuple[str, int, int]], Count
         p.key: f"{p.agent['kind']} bot" if p.agent else "student"
         for p in competition.publishers.all()
     }
+    # A seat that changed hands in play was neither one thing nor the other.
+    late = Seat.objects.filter(match__competition=competition, first_round__gt=1)
+    mixed = set(late.values_list("match__key", "publisher__key"))
     called, met, rankers = Counter[str](), Counter[str](), Counter[str]()
     for guesses in (
         students_of(competition).filter(guesses__isnull=False).values_list("guesses", flat=True)
     ):
         assert guesses
         rankers[guesses["ranker"]] += 1
-        for one in guesses["rivals"]:
+        for one in (g for g in guesses["rivals"] if (g["match"], g["publisher"]) not in mixed):
             met[kinds[one["publisher"]]] += 1
             called[kinds[one["publisher"]]] += one["said_bot"]
     return [(kind, called[kind], met[kind]) for kind in sorted(met)], rankers

@@ -1,6 +1,6 @@
 """Students who come and go: from a roster, by a join code, late, or dropping out."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from competition.models import Competition, Publisher, Round
@@ -20,6 +20,8 @@ class RosterChanges:
     new: list[Student] = field(default_factory=list)
     updated: list[tuple[Publisher, Student]] = field(default_factory=list)
     unchanged: int = 0
+    #: On the list, but retired. They stay so.
+    retired: list[Publisher] = field(default_factory=list)
     #: Enrolled, but not on this list. They stay.
     absent: list[Publisher] = field(default_factory=list)
 
@@ -28,8 +30,13 @@ def _plain(row: Publisher) -> Student:
     return Student(row.name, row.email, row.platform_ids)
 
 
-def compare(competition: Competition, roster: Sequence[Student]) -> RosterChanges:
-    """Match people by address or id; by name only where that is all that two lists share."""
+def compare(
+    competition: Competition, roster: Sequence[Student], same: Mapping[str, int] | None = None
+) -> RosterChanges:
+    """Match people by address or id; by name only where that is all that two lists share.
+
+    `same` is the instructor's word on who a row is: from its first identity to a student's key.
+    """
     rows = list(students_of(competition))
     known = {identity: row for row in rows for identity in _plain(row).identities}
     namesakes: dict[str, list[Publisher]] = {}
@@ -38,6 +45,8 @@ def compare(competition: Competition, roster: Sequence[Student]) -> RosterChange
     changes, seen = RosterChanges(), dict[int, Student]()
     for student in roster:
         found = {known[identity] for identity in student.identities if identity in known}
+        if same and student.identities[0] in same:
+            found = {row for row in rows if row.pk == same[student.identities[0]]}
         if not found:
             kinds = {identity.split()[0] for identity in student.identities}
             found = {
@@ -55,6 +64,8 @@ def compare(competition: Competition, roster: Sequence[Student]) -> RosterChange
             )
         name = student.name if student.given_name else row.name
         merged = Student(name, student.email or row.email, row.platform_ids | student.ids)
+        if row.retired_from:
+            changes.retired.append(row)
         if merged == _plain(row):
             changes.unchanged += 1
         else:
@@ -75,10 +86,14 @@ def _admit(competition: Competition, students: Sequence[Student]) -> list[Publis
     return rows
 
 
-def enrol(competition: Competition, roster: Sequence[Student]) -> RosterChanges:
-    """Add the new and update the known, all or none."""
+def enrol(
+    competition: Competition, roster: Sequence[Student], same: Mapping[str, int] | None = None
+) -> RosterChanges:
+    """Add the new and update the known, all or none. A finished game only updates."""
     with locked(competition) as competition:
-        changes = compare(competition, roster)
+        changes = compare(competition, roster, same)
+        if competition.finished:
+            changes.new = []
         if students_of(competition).count() + len(changes.new) > MAX_ROWS:
             raise Problem(f"A competition takes at most {MAX_ROWS} students.")
         for row, student in changes.updated:
@@ -114,3 +129,34 @@ def retire(student: Publisher) -> None:
             revoke_link(student)
             details = {"publisher": student.key, "round": student.retired_from}
             note(competition, "student retired", student=student, intervention=True, **details)  # type: ignore[arg-type]
+
+
+def reinstate(student: Publisher) -> None:
+    """Undo a retirement. The rounds that were missed count, unless they are excused."""
+    with locked(student.competition) as competition:
+        if student.seats.filter(last_round__isnull=False).exists():
+            raise Problem(f"A late student has taken over a seat of {student}.")
+        Publisher.objects.filter(pk=student.pk).update(retired_from=None, **new_keys())
+        note(
+            competition,
+            "student reinstated",
+            student=student,
+            intervention=True,
+            publisher=student.key,
+        )
+
+
+def correct(student: Publisher, *, name: str, email: str, login: str) -> None:
+    with locked(student.competition) as competition:
+        ids = {
+            key: value for key, value in (student.platform_ids | {"login": login}).items() if value
+        }
+        taken = {
+            i
+            for row in students_of(competition).exclude(pk=student.pk)
+            for i in _plain(row).identities
+        }
+        if (email or ids) and taken.intersection(Student(name, email, ids).identities):
+            raise Problem("Another student has that address or login.")
+        Publisher.objects.filter(pk=student.pk).update(name=name, email=email, platform_ids=ids)
+        note(competition, "student's details changed", student=student)

@@ -130,6 +130,13 @@ def finalise(competition: Competition) -> None:
         if not competition.finished:
             raise Problem("Grades can be made final once the last round is published.")
         lines = current_sheet(competition)
+        if competition.grades_final_at and competition.rules["ask_consent"]:
+            frozen = {line.student: line.grade or 0 for line in sheet(competition)}
+            if any((line.grade or 0) < frozen.get(line.student, 0) for line in lines):
+                raise Problem(
+                    "Consent has been visible since the grades became final, so none may go down. "
+                    "Withdraw that change, or make up for it with an adjustment."
+                )
         rows = [
             Publisher(pk=line.student, final_grade=line.model_dump(mode="json")) for line in lines
         ]

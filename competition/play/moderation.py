@@ -22,6 +22,8 @@ class Item:
     text: str
     marks: set[str]
     copy: bool
+    #: True if the seat has had another text marked, which this may only disguise.
+    suspect: bool
     reports: list[str] = field(default_factory=list)
 
 
@@ -32,11 +34,18 @@ def _code(competition: Competition, round_: Round, turn: Turn) -> str:
 
 
 def queue(competition: Competition, round_: Round) -> list[Item]:
-    """Reported texts first, and otherwise in an order that means nothing."""
+    """Reported and suspect texts first, and otherwise in an order that means nothing."""
     marks, reasons = Marks.of(competition.pk), dict[int, list[str]]()
     reports = Report.objects.filter(document__round=round_, handled=False)
     for seat, reason in reports.values_list("document__seat", "reason"):
         reasons.setdefault(seat, []).append(reason)
+    earlier = Document.objects.filter(
+        round__competition=competition,
+        round__number__lt=round_.number,
+        seat__match__marks__isnull=False,
+    )
+    rows = earlier.values_list("seat", "seat__match", "seat__slot", "text")
+    suspects = {seat for seat, match, slot, text in rows.distinct() if marks.on(match, slot, text)}
     items = [
         Item(
             _code(competition, round_, turn),
@@ -44,11 +53,12 @@ def queue(competition: Competition, round_: Round) -> list[Item]:
             turn.text,
             marks.on(turn.match_id, turn.slot, turn.text),
             turn.copy,
+            turn.seat in suspects,
             reasons.get(turn.seat, []),
         )
         for turn in turns(round_)
     ]
-    return sorted(items, key=lambda item: (not item.reports, item.code))
+    return sorted(items, key=lambda item: (not item.reports, not item.suspect, item.code))
 
 
 def rule_on(round_: Round, code: str, kind: str | None, *, on: bool = True) -> None:

@@ -47,7 +47,7 @@ def warnings(competition: Competition) -> list[str]:
         found.append("The set-up has changed since you edited the seating, so it was dealt afresh.")
     if rules.grading == "rivals" and (alone := sum(len(m.students) < 2 for m in matches)):
         found.append(
-            f"Matches with only one student: {alone}. They count for rounds played alone. "
+            f"Matches with only one student: {alone}. Those have no classmate to outrank. "
             "Keep fewer seats for bots, or add students."
         )
     first = competition.rounds.first()

@@ -1,6 +1,6 @@
 """The cheap step of ranking: stored values and rulings become placements. No model is loaded."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -10,10 +10,10 @@ from django.utils import timezone
 from competition.models import DatabaseStore, Placement, Ranking, Round
 from competition.play.marks import Marks
 from competition.play.turns import Turn, pairs
-from competition.rules.copying import likeness
 from competition.rules.ordering import Contender, Penalty, Standing, order
 from competition.rules.settings import Rules
 from rankers.base import Pair
+from rankers.likeness import likeness
 from rankers.registry import RANKERS
 from rankers.store import stored
 
@@ -51,13 +51,20 @@ def stored_scores(settings: Mapping[str, Any], texts: list[Turn]) -> Scores | No
     return scores
 
 
-def rank(round_: Round, texts: list[Turn], scores: Scores) -> Standings:
+def rank(
+    round_: Round, texts: list[Turn], scores: Scores, erased: Sequence[Placement] = ()
+) -> Standings:
+    """An erased text cannot be judged again, so it keeps the penalties of its placement."""
+    kept = {
+        p.document.seat_id: (frozenset(p.penalties) - {Penalty.DRIFT}, p.likeness) for p in erased
+    }
     rules, marks = Rules.read(round_.rules), Marks.of(round_.competition_id)
     drifting = rules.drift > 0 and round_.number > 1
     standings: Standings = {turn.seat: [] for turn in texts}
     for seats in _matches(texts):
         judged = [
-            (
+            kept.get(t.seat)
+            or (
                 frozenset(marks.penalties(t.match_id, t.slot, t.text, rules))
                 | ({Penalty.COPY.value} if t.copy else set()),
                 likeness(t.text, t.initial_document) if drifting else None,

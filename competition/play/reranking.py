@@ -55,13 +55,16 @@ def preview(competition: Competition, round_: Round, *, new_ranker: bool) -> Pre
     for placement in old:
         recorded[placement.document.seat_id].append(placement.score or 0)
     scores: Scores | None = recorded
+    erased = [placement for placement in old if placement.document.text is None]
     if new_ranker:
+        if erased:
+            raise Problem("A text of this round was erased, so no other ranker can score it.")
         if not (ranker := competition.pinned_ranker):
             raise Problem("The current ranker has not been checked yet.")
         scores = stored_scores(ranker, texts)
     if scores is None:
         return None
-    standings = rank(round_, texts, scores)
+    standings = rank(round_, texts, scores, erased)
     pairs = [(p, standings[p.document.seat_id][p.query_index]) for p in old]
     changes = [
         (p, s)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.db.models import Max
 
 from competition.models import Document, Round, Seat, Submission
+from competition.play.marks import Marks
 from rankers.base import Pair
 
 
@@ -43,11 +44,17 @@ def turns(round_: Round) -> list[Turn]:
     topics = {topic.pk: topic for topic in round_.competition.topics.all()}
     seats = Seat.objects.in_round(round_.number).filter(match__competition=round_.competition_id)
     found = []
-    for seat, match, slot, key, publisher, topic in seats.order_by("match", "slot").values_list(
-        "pk", "match", "slot", "match__key", "publisher__key", "match__topic"
+    marks = Marks.of(round_.competition_id)
+    for seat, match, slot, first, key, publisher, topic in seats.order_by(
+        "match", "slot"
+    ).values_list(
+        "pk", "match", "slot", "first_round", "match__key", "publisher__key", "match__topic"
     ):
         queries, initial = topics[topic].queries, topics[topic].initial_document or ""
-        text, copy = submitted.get(seat) or documents.get((match, slot), (initial, False))
+        text, copy = documents.get((match, slot), (initial, False))
+        if first == round_.number and not published and (copy or marks.on(match, slot, text)):
+            text, copy = initial, False  # A newcomer inherits no offence.
+        text, copy = submitted.get(seat, (text, copy))
         found.append(
             Turn(
                 seat,

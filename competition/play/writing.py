@@ -9,6 +9,7 @@ from django.utils import timezone
 from competition.models import Competition, Document, Draft, Round, Seat, Submission
 from competition.play import jobs
 from competition.play.locks import locked
+from competition.play.marks import Marks
 from competition.rules.copying import is_copy
 from rankers.text import length_problem, normalise
 
@@ -115,13 +116,15 @@ def text_in_force(seat: Seat) -> tuple[str, int]:
     latest = Submission.objects.filter(seat=seat).order_by("id")
     if found := latest.values_list("text", "round__number").last():
         return found
+    initial = seat.match.topic.initial_document or ""
     before = Document.objects.filter(seat__match=seat.match_id, seat__slot=seat.slot)
-    text = (
-        before.order_by("round__number").values_list("text", flat=True).last()
-        if seat.first_round > 1
-        else ""
+    if seat.first_round == 1 or (last := before.order_by("round__number").last()) is None:
+        return initial, 0
+    marks = Marks.of(seat.match.competition_id)
+    offends = last.seat_id != seat.pk and (
+        last.copy or marks.on(seat.match_id, seat.slot, last.text)
     )
-    return text or seat.match.topic.initial_document or "", 0
+    return initial if offends else last.text or initial, 0
 
 
 def hand_in_drafts(round_: Round, only: Seat | None = None) -> None:

@@ -47,7 +47,7 @@ def _enrolled(lines: Sequence[Line], known: Callable[[Line], object], need: str)
 def canvas(lines: Sequence[Line], title: str) -> str:
     # Canvas ignores a column whose name looks like one of its own totals.
     column = " ".join(re.sub(r"(?i)\b(final|current)\b", "", title).split()) or "Rankoff"
-    keys = ("id", "sis_id", "login", "section")
+    keys = ("canvas_id", "sis_id", "login", "section")
     rows: list[list[object]] = [
         ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", column],
         ["    Points Possible", "", "", "", "", 100],

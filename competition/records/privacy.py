@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import groupby, pairwise
 
 from competition.records.record import Document, Record
-from competition.rules.copying import trigrams
 from rankers.analysis import sentences, words
+from rankers.likeness import trigrams
 
 MASK = "[withheld]"
 
@@ -41,12 +41,11 @@ def first_written_by(
 
 
 def _mask(text: str, theirs: Collection[str]) -> str:
-    """A sentence goes if it is theirs whole, or in half of its runs, or in five runs."""
+    """A sentence goes if it is theirs whole, or has four of their words in a row."""
     parts = []
     for sentence in sentences(text):
         whole, runs = _prints(sentence)
-        borrowed = sum(run in theirs for run in runs)
-        taken = whole in theirs or (borrowed and borrowed >= min(len(runs) / 2, 5))
+        taken = whole in theirs or any(a in theirs and b in theirs for a, b in pairwise(runs))
         parts.append(MASK + sentence[len(sentence.rstrip()) :] if taken else sentence)
     return "".join(parts) if any(part.startswith(MASK) for part in parts) else text
 
@@ -90,7 +89,7 @@ def flag_names(record: Record, names: Iterable[str], addresses: Iterable[str]) -
         text = document.text or ""
         wording = words(text)
         prominent = words(" ".join(term for term in text.split() if not term.islower()))
-        document.holds_name = bool(
+        document.holds_name |= bool(
             parts.intersection(prominent) - innocent[document.topic]
             or pairs.intersection(pairwise(wording))
             or (not text.isascii() and any(name in text for name in unspaced))

@@ -11,15 +11,14 @@ from rankers.text import normalise
 
 _FIELDS = {
     "name": "(student|full|studentfull)?name|student",
-    "first": "(first|given|fore)name|first",
-    "last": "(last|family|sur)name|last",
-    "email": r"\w{0,15}e?mail(address|adresse)?",
+    "first": "(first|given|fore|vor)name|first|prénom|nombre",
+    "last": "(last|family|sur|nach)name|last|nom|apellidos?",
+    "email": "(student)?e?mail(add?resse?)?",
     "login": "sisloginid|username|login(id)?",
     "id": "id|idnumber|studentid|studentnumber",
     "sis_id": "sisuserid",
     "section": "section",
 }
-_IDS = ("login", "id", "sis_id")
 _NOT_PEOPLE = {
     "points possible",
     "student, test",
@@ -35,7 +34,7 @@ _ADDRESS = re.compile(r"(?<![\w.'+%=-])[\w+%=-][\w.'+%=-]*@[\w-]+(?:\.[\w-]+)+")
 class Student:
     name: str
     email: str = ""
-    #: What a learning platform knows the student by: login, id, sis_id, section, listed_as.
+    #: What a platform knows the student by: login, id, canvas_id, sis_id, section, listed_as.
     ids: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -50,7 +49,11 @@ class Student:
     @property
     def identities(self) -> list[str]:
         """Rows that share one of these are one person."""
-        known = {"email": self.email, **{key: self.ids.get(key, "") for key in _IDS}}
+        known = {"email": self.email} | {
+            k: self.ids.get(k, "") for k in ("login", "canvas_id", "sis_id")
+        }
+        if "id" in self.ids:  # It may be no more than a row's number in one list.
+            known["id"] = f"{self.ids['id']} {self.name}"
         found = [f"{kind} {value.casefold()}" for kind, value in known.items() if value]
         return found or [f"name {self.name.casefold()}"]
 
@@ -68,6 +71,8 @@ def _from_row(row: Row) -> Student | None:
         key: row[key].removesuffix(".0") for key in ("login", "id", "sis_id", "section") if row[key]
     }
     email = row["email"].removeprefix("mailto:")
+    if "sis_id" in row.cells and "id" in ids:
+        ids["canvas_id"] = ids["id"]
     if "sis_id" in row.cells and not ids and not email:
         return None  # Canvas gives every person an id, and none to "Points Possible".
     if not email and (name.casefold() in _NOT_PEOPLE or not (name or ids)):

@@ -51,8 +51,8 @@ def grade(showings: Sequence[Showing], rules: Rules) -> Grade:
     points = sum(showing.points for showing in counted)
     if rules.grading == "points":
         value = points / (sum(showing.best_points for showing in counted) or 1)
-    elif share is None:
-        value = played
     else:
-        value = rules.playing_share * played + (1 - rules.playing_share) * share
+        # A student who never met another gets the mean of all who did, which is a half.
+        beaten = 0.5 if share is None else share
+        value = rules.playing_share * played + (1 - rules.playing_share) * beaten
     return Grade(played, share, points, 100 * value)

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from rankers.likeness import COPY_SIMILARITY
 from rankers.settings import MULTILINE, Settings
 
 Points = Annotated[tuple[Annotated[float, Field(ge=0)], ...], Field(min_length=1, max_length=50)]
@@ -54,7 +55,7 @@ class Rules(Settings):
         "near", description="Which copies of a rival's published text go last."
     )
     copy_similarity: float = Field(
-        0.8, gt=0, le=1, description="The share of three-word runs that makes a near copy."
+        COPY_SIMILARITY, gt=0, le=1, description="How much of a rival's text makes a near copy."
     )
     drift: float = Field(
         0, ge=0, le=1, description="From round 2, the weight of moving away from the initial text."

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.crypto import salted_hmac
 from django.views.csrf import csrf_failure as djangos_csrf_failure
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
@@ -24,8 +25,18 @@ def find_student(token: str) -> Publisher | None:
     return Publisher.objects.select_related("competition").filter(token=token).first()
 
 
-def must_be_asked(student: Publisher) -> bool:
-    return bool(student.competition.rules["ask_consent"]) and not student.consent
+def known_answer(request: HttpRequest, student: Publisher) -> str:
+    """The student's answer on consent, as far as a page may show it.
+
+    Instructors can open any student's link. So until the grades are final, the answer shows only
+    in the browser that gave it.
+    """
+    given_here = request.COOKIES.get(consent_cookie(student)) == student.consent
+    return student.consent if given_here or student.competition.grades_final_at else ""
+
+
+def consent_cookie(student: Publisher) -> str:
+    return "consent-" + salted_hmac("consent", str(student.pk)).hexdigest()[:12]
 
 
 def seats() -> QuerySet[Seat]:
@@ -80,7 +91,8 @@ def sign_in(request: HttpRequest, token: str) -> HttpResponse:
     slug = student.competition.slug
     codes = student.seats.values_list("code", flat=True)
     # The list of matches also holds the consent form.
-    straight_in = len(codes) == 1 and not must_be_asked(student)
+    to_ask = student.competition.rules["ask_consent"] and not known_answer(request, student)
+    straight_in = len(codes) == 1 and not to_ask
     response = redirect("match", slug, codes[0]) if straight_in else redirect("matches", slug)
     response.set_cookie(
         COOKIE,

@@ -42,7 +42,7 @@ def _page(
     matches: list[dict[str, Any]] = [
         {"code": s.code, "view": read_view(s, rules.rounds)} for s in own
     ]
-    context = frame(competition) | about(student) | {"rules": rules, "matches": matches}
+    context = frame(competition) | about(request, student) | {"rules": rules, "matches": matches}
     if student.guesses is None:
         context["kinds"] = RANKERS.summaries.items()
         return render(request, "student/guess.html", context)

@@ -70,7 +70,9 @@ def page_context(seat: Seat, wanted_round: str, posted: dict[str, Any]) -> dict[
 
 
 def _page(request: HttpRequest, seat: Seat, posted: dict[str, Any], status: int) -> HttpResponse:
-    context = page_context(seat, request.GET.get("round", ""), posted) | about(seat.publisher)
+    context = page_context(seat, request.GET.get("round", ""), posted) | about(
+        request, seat.publisher
+    )
     return render(request, "student/match.html", context, status=status)
 
 

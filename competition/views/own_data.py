@@ -7,16 +7,20 @@ from django.views.decorators.http import require_POST, require_safe
 
 from competition.models import Publisher
 from competition.play.consent import answer, own_data
-from competition.views.access import for_student
+from competition.views.access import SIGNED_IN_FOR, consent_cookie, for_student, known_answer
 
 
 @for_student
 @require_POST
 def consent(request: HttpRequest, student: Publisher) -> HttpResponse:
     competition = student.competition
+    response = redirect("debrief" if competition.debrief_at else "matches", competition.slug)
     if competition.rules["ask_consent"] and request.POST.get("answer") in ("yes", "no"):
-        answer(student, request.POST["answer"] == "yes")
-    return redirect("debrief" if competition.debrief_at else "matches", competition.slug)
+        given = answer(student, request.POST["answer"] == "yes")
+        response.set_cookie(
+            consent_cookie(student), given, SIGNED_IN_FOR, httponly=True, samesite="Lax"
+        )
+    return response
 
 
 @for_student
@@ -24,7 +28,7 @@ def consent(request: HttpRequest, student: Publisher) -> HttpResponse:
 def download(request: HttpRequest, student: Publisher) -> HttpResponse:
     disposition = content_disposition_header(True, f"{student.competition.slug}-my-data.json") or ""
     return JsonResponse(
-        own_data(student),
+        own_data(student) | {"consent": known_answer(request, student) or None},
         json_dumps_params={"indent": 1, "ensure_ascii": False},
         headers={"Content-Disposition": disposition},
     )

@@ -12,7 +12,7 @@ from competition.play import moderation
 from competition.play.demo import advance_demo
 from competition.play.seat_view import read_clock, read_desk, read_view
 from competition.play.students import link
-from competition.views.access import for_seat, for_student, seats
+from competition.views.access import for_seat, for_student, known_answer, seats
 from competition.views.results import results_context
 from rankers.errors import Problem
 
@@ -30,9 +30,13 @@ def frame(competition: Competition) -> dict[str, Any]:
     }
 
 
-def about(student: Publisher) -> dict[str, Any]:
+def about(request: HttpRequest, student: Publisher) -> dict[str, Any]:
     """What is the student's own business. Staff who view as a student get none of it."""
-    return {"name": student.name, "rejoin_code": student.rejoin_code, "consent": student.consent}
+    return {
+        "name": student.name,
+        "rejoin_code": student.rejoin_code,
+        "consent": known_answer(request, student),
+    }
 
 
 def overview_context(student: Publisher) -> dict[str, Any]:
@@ -52,7 +56,7 @@ def overview_context(student: Publisher) -> dict[str, Any]:
 @for_student
 @require_safe
 def matches(request: HttpRequest, student: Publisher) -> HttpResponse:
-    context = overview_context(student) | about(student)
+    context = overview_context(student) | about(request, student)
     fragment = getattr(request, "htmx", False)
     return render(request, "student/overview.html" if fragment else "student/matches.html", context)
 
@@ -75,7 +79,7 @@ def report(request: HttpRequest, seat: Seat) -> HttpResponse:
     if number.isdecimal() and len(number) < 4:
         moderation.report(seat, int(number), post.get("pseudonym", ""), post.get("reason", ""))
     fragment = getattr(request, "htmx", False)
-    context = frame(seat.match.competition) | about(seat.publisher) | {"code": seat.code}
+    context = frame(seat.match.competition) | about(request, seat.publisher) | {"code": seat.code}
     return render(
         request, "student/reported_note.html" if fragment else "student/reported.html", context
     )

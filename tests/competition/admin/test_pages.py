@@ -15,7 +15,9 @@ def test_every_page_opens_in_every_state(admin_client, client):
     competition = game.create(rounds=2)
     student = competition.publishers.first().pk
     addresses = [url(competition, name) for name in (*PLAIN, "delete")]
-    addresses += [url(competition, name, student) for name in ("view_as", "grade", "erase")]
+    addresses += [
+        url(competition, name, student) for name in ("view_as", "grade", "erase", "edit_student")
+    ]
     for _ in range(4):
         for address in addresses:
             assert admin_client.get(address, follow=True).status_code == 200

@@ -30,7 +30,7 @@ def course():
 def addresses(competition):
     student = competition.publishers.first().pk
     parts = {"topic": [competition.topics.get().pk], "rank_again": [1], "grade_sheet": ["plain"]}
-    parts |= {name: [student] for name in ("view_as", "grade", "erase")}
+    parts |= {name: [student] for name in ("view_as", "grade", "erase", "edit_student")}
     return {name: url(competition, name, *parts.get(name, ())) for name in (*PAGES, "delete")}
 
 
@@ -51,6 +51,7 @@ def test_an_assistant_monitors_reviews_and_excuses_and_no_more(course):
     ]
     for name, form in (
         ("run", {"action": "pause"}),
+        ("run", {"action": "announce", "text": "Hi"}),
         ("run", {"action": "extend", "amount": 1, "unit": "days"}),
         ("grades", {"final": ""}),
         ("grade", {"action": "adjust", "points": 5, "reason": "x"}),

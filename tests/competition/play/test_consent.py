@@ -11,6 +11,7 @@ from competition.play import grades
 from competition.play.consent import erase
 from competition.play.debrief import open_debrief, spotted
 from competition.play.exporting import read_record
+from rankers.errors import Problem
 from tests.competition.play.test_records import assert_round_trip
 from tests.support import game
 
@@ -101,7 +102,11 @@ def test_erasing_a_person_leaves_nothing_of_them_and_changes_no_other_grade(play
         assert trace not in stored
     assert grades.current_sheet(played) == others == grades.sheet(played)
     assert "zebrawood" not in read_record(played).to_json()
-    assert "taken this text down" in game.Player(bo).page()
+    assert (
+        "taken this text down"
+        in game.Player(bo).client.get(f"/c/ir/seat/{bo.seats.get().code}/").text
+    )
+    assert sum(d.holds_name for d in read_record(played).documents) >= 2
 
 
 def test_the_debrief_opens_only_after_the_guesses(played):
@@ -137,3 +142,32 @@ def test_a_student_downloads_what_their_pages_showed(played):
     assert [len(past["entries"]) for past in match["history"]] == [4, 4]
     assert match["submissions"][0]["text"].startswith(HERS)
     assert not re.search(r'"(score|kind|agent)"', json.dumps(data))
+
+
+def test_a_students_link_does_not_show_their_answer_in_another_browser(played):
+    ann = people(played)[0]
+    own = game.Player(ann).client
+
+    def through_the_link():
+        staff = game.Player(Publisher.objects.get(pk=ann.pk))
+        pages = [
+            staff.url,
+            staff.client.get("/c/ir/").text,
+            staff.client.get("/c/ir/my-data/").text,
+        ]
+        return [re.sub(r'(value|data-now)="[^"]*"', "", page) for page in pages]
+
+    unanswered = through_the_link()
+    for answer in ("yes", "no"):
+        assert (
+            f"Your answer is {answer}"
+            in own.post("/c/ir/consent/", {"answer": answer}, follow=True).text
+        )
+        assert through_the_link() == unanswered
+
+
+def test_no_grade_goes_down_once_consent_is_visible(played):
+    grades.finalise(played)
+    grades.allow(people(played)[0], reason="Spite", points=-30)
+    with pytest.raises(Problem, match="none may go down"):
+        grades.finalise(played)

@@ -94,3 +94,8 @@ def test_the_rooms_address_is_a_real_network_cards():
     ]
     assert best_first(cards)[0] == "192.168.1.9"
     assert "127.0.0.1" not in best_first(cards)
+
+
+def test_an_added_round_keeps_the_rhythm(timed):  # noqa: F811
+    control.add_round(timed)
+    assert timed.rounds.last().deadline == at(400)

@@ -93,3 +93,20 @@ def test_a_full_game_refuses_a_late_list_whole_until_somebody_retires():
     assert [s.outranked for s in current_sheet(competition)[1].showings] == [1.5 / 4, 0.5]
     enrol(competition, [Student("One")])
     assert game.student_seats(competition)[-1].pseudonym == leaver.pseudonym
+
+
+def test_row_numbers_are_no_identity_and_never_replace_a_canvas_id():
+    competition = game.create(students=0)
+    enrol(competition, read_roster(CANVAS))
+    enrol(competition, read_roster("ID,name,email\n7,Cy Day,cy@uni.example"))
+    enrol(competition, read_roster("Student ID,name,username\n0001,Ann Lee,alee"))
+    rows = [(s.name, s.platform_ids.get("canvas_id")) for s in students_of(competition)]
+    assert rows == [("Ann Lee", "7"), ("Bo Kim", "8"), ("Cy Day", None)]
+
+
+def test_after_the_last_round_a_list_only_updates_as_the_instructor_says():
+    competition = game.start(rounds=1)
+    game.step(competition)
+    first = students_of(competition).first()
+    enrol(competition, read_roster(CANVAS), same={"login alee": first.pk})
+    assert [s.name for s in students_of(competition)] == ["Ann Lee", "Person1 Surname1"]

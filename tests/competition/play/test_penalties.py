@@ -5,12 +5,15 @@ import pytest
 from agents.lexical import Lexical
 from competition.models import Document, Mark, Placement
 from competition.play import moderation, reranking
+from competition.play.consent import erase
 from competition.play.editing import change_ranker
+from competition.play.enrolling import enrol, retire
 from competition.play.exporting import read_record
 from competition.play.grades import current_sheet
 from competition.play.seat_view import read_view
-from competition.play.writing import Edit, Outcome, submit
+from competition.play.writing import Edit, Outcome, submit, text_in_force
 from competition.records.competition_file import BotPlan
+from competition.records.roster import Student
 from rankers.bm25 import BM25
 from rankers.errors import Problem
 from tests.competition.play.test_records import assert_round_trip
@@ -168,3 +171,36 @@ def test_ranking_again_adds_a_ranking_that_pages_and_grades_follow():
     assert [ranking.ranker["k1"] for ranking in later] == [1.2, 9]
     assert [i.kind for i in record.interventions][:2] == ["text stuffed", "round ranked again"]
     assert_round_trip(competition)
+
+
+def test_an_erased_text_keeps_its_penalty_when_the_round_is_ranked_again():
+    competition = game.start(students=3, rounds=1, review=True)
+    cheat = game.student_seats(competition)[0]
+    game.hand_in(cheat, BEST)
+    game.step(competition)
+    game.drain()
+    rule(competition, 1, BEST, "disqualified")
+    moderation.release(competition.rounds.get())
+    game.drain()
+    erase(cheat.publisher)
+    assert not reranking.preview(competition, competition.rounds.get(), new_ranker=False).changes
+
+
+def test_a_ruling_survives_a_full_stop_and_is_not_inherited():
+    competition = game.start(students=5)
+    rude = game.student_seats(competition)[0]
+    game.hand_in(rude, BEST)
+    game.step(competition)
+    rule(competition, 1, BEST, "disqualified")
+    game.hand_in(rude, BEST.upper() + "..")
+    game.step(competition)
+    assert place(rude, 2).penalties == ["disqualified"]
+    retire(rude.publisher)
+    enrol(competition, [Student("Late")])
+    late = game.student_seats(competition)[-1]
+    assert text_in_force(late)[0] == game.TOPIC.initial_document
+    game.step(competition)
+    assert (late.documents.get().text, place(late, 3).penalties) == (
+        game.TOPIC.initial_document,
+        [],
+    )

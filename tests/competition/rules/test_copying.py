@@ -32,6 +32,9 @@ def test_one_changed_word_hides_no_copy_however_short(length, data):
     "disguise",
     [
         str.upper,
+        lambda text: f"{text} {text}",
+        lambda text: f"{text} {INITIAL[:130]} and some words that are quite my own.",
+        lambda text: text.replace(" the ", " sourdough starter ", 3),
         lambda text: " ".join(sorted(text.split())),
         lambda text: text.replace("e", "e\u200b"),
         lambda text: text.replace("a", "á").replace(".", "!"),
@@ -45,6 +48,11 @@ def test_what_is_no_copy():
     assert not copied(WINNER, own=[INITIAL, WINNER])  # Its author, or a twin.
     assert not copied(INITIAL, rivals=[INITIAL, INITIAL + " Extra."])
     assert not copied(INITIAL + " " + WINNER.split(". ")[0])
+    tip = " My own tip: never let a sourdough starter get too hot."
+    assert not copied(INITIAL + tip, rivals=[INITIAL + " Sourdough starter."])
+    assert not copied(
+        INITIAL + " Sourdough starter." + tip, rivals=[INITIAL + " Sourdough starter."]
+    )
     assert not copied(WINNER, copies="allowed")
     assert not copied(WINNER + " more", copies="exact")
     assert copied(WINNER.upper(), copies="exact")
