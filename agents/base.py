@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from random import Random
+from typing import Any, ClassVar
 
 from pydantic import Field
 
@@ -12,6 +13,9 @@ from rankers.text import length_problem, normalise
 
 
 class Agent(Component):
+    #: The settings that a study may tune, with the values to try.
+    grid: ClassVar[dict[str, list[Any]]] = {}
+
     @abstractmethod
     def write(self, view: SeatView, random: Random) -> str:
         """The text for the open round. All chance comes from `random`."""
@@ -24,7 +28,7 @@ class Agent(Component):
         if self.rests(view, random):
             return view.last_text
         text = normalise(self.write(view, random))
-        if problem := length_problem(text, view.max_terms):
+        if text != view.last_text and (problem := length_problem(text, view.max_terms)):
             raise Problem(f"The bot's text cannot be handed in: {problem}.")
         return text
 

@@ -3,7 +3,8 @@
 import re
 
 from agents.view import SeatView
-from rankers.analysis import analyser, sentences, words
+from rankers.analysis import sentences, words
+from rankers.languages import light
 from rankers.text import length_problem, normalise
 
 _MARKUP = (
@@ -30,7 +31,7 @@ _FINISHED = re.compile(r"[.!?。][\"'”’)]*$")
 
 def clean_sentences(answer: str, view: SeatView) -> list[str]:
     """The answer's whole, distinct sentences on the subject, as many as the limit allows."""
-    stems = analyser("snowball").stems
+    stems = light(view.language).stems
     topic = " ".join([*view.queries, view.description, view.initial_document])
     telling = set(stems(_TASK_WORDS)) - set(stems(topic))
     text = normalise(answer)

@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from random import Random
 
 from agents.view import SeatView
-from rankers.analysis import STOPWORDS, analyser, sentences
+from rankers.analysis import sentences
+from rankers.languages import Analyser, light
 from rankers.text import length_problem
 
 
-def query_share(text: str, queries: Sequence[str]) -> float:
+def query_share(text: str, view: SeatView) -> float:
     """The share of a text's words that are in a query."""
-    analysis = analyser("snowball")
-    wanted = {stem for query in queries for stem in analysis.query_stems(query)}
+    analysis = light(view.language)
+    wanted = {stem for query in view.queries for stem in analysis.query_stems(query)}
     stems = analysis.stems(text)
     return sum(stem in wanted for stem in stems) / max(len(stems), 1)
 
@@ -27,15 +28,17 @@ def lay_out(parts: Sequence[str], random: Random, *, broken: bool) -> str:
     )
 
 
-def _spell_out(parts: list[str], query: str, random: Random) -> None:
+def _spell_out(parts: list[str], query: str, analysis: Analyser, random: Random) -> None:
     """Grow a word of the query, where the text has it, into the words around it in the query."""
-    stems, phrase = analyser("snowball").stems, query.split()
+    stems, phrase = analysis.stems, query.split()
     choices = []
     for index, part in enumerate(parts):
         own = part.split(" ")
         for place, word in enumerate(own[1:], 1):
             for n in range(1, len(phrase)):
-                fits = stems(word) == stems(phrase[n]) and not STOPWORDS & {*phrase[n - 1 : n + 1]}
+                fits = stems(word) == stems(phrase[n]) and not analysis.stopwords & {
+                    *phrase[n - 1 : n + 1]
+                }
                 if fits and stems(own[place - 1]) != stems(phrase[n - 1]):
                     choices.append((index, " ".join([*own[:place], phrase[n - 1], *own[place:]])))
     if choices:
@@ -46,7 +49,7 @@ def _spell_out(parts: list[str], query: str, random: Random) -> None:
 def _mention(parts: list[str], query: str, random: Random) -> None:
     """Name the query somewhere. Few students open with it, so few bots do."""
     index = random.randrange(len(parts))
-    body, stop = parts[index].rstrip(".!?"), parts[index][len(parts[index].rstrip(".!?")) :]
+    body, stop = parts[index].rstrip(".!?。"), parts[index][len(parts[index].rstrip(".!?。")) :]
     title = random.choice([query.capitalize(), query.capitalize(), query.title()])
     parts[index] = random.choice(
         [
@@ -68,14 +71,14 @@ def opening(view: SeatView, random: Random) -> str:
 
     def cut() -> None:
         later = random.sample(parts[1:], len(parts) - 1) or parts
-        parts.remove(min(later, key=lambda part: query_share(part, view.queries)))
+        parts.remove(min(later, key=lambda part: query_share(part, view)))
 
     for _ in range(random.choice([0, 1, 1, 2]) if len(parts) > 4 else 0):
         cut()
     if len(parts) > 2 and random.random() < 0.3:
         parts.insert(random.randrange(2), parts.pop(random.randrange(2, len(parts))))
     for _ in range(random.randint(1, 3)):
-        _spell_out(parts, random.choice(view.queries), random)
+        _spell_out(parts, random.choice(view.queries), light(view.language), random)
     if parts == original or random.random() < 0.5:
         _mention(parts, random.choice(view.queries), random)
     broken = random.random() < 0.5

@@ -2,23 +2,25 @@
 
 It swaps one of its sentences s for a rival's sentence t, to maximise
 `L (QT(t) - QT(s)) + (1 - L) (ST(t) - ST(s))`. QT is the share of a sentence's words that are in the
-query; ST is its TF.IDF cosine to the centroid of the top texts. No swap breaks the length limit,
-and a winner makes none that gains nothing.
+query; ST is its TF.IDF cosine to the centroid of the top texts. No swap breaks the length limit or
+makes a copy, and a winner makes none that gains nothing.
 """
 
 import math
 from collections import Counter
 from collections.abc import Mapping
+from functools import lru_cache
 from random import Random
-from typing import Literal
+from typing import ClassVar, Literal
 
 from pydantic import Field
 
 from agents.base import EditingAgent
 from agents.editing import opening, query_share
+from agents.swapping import best_swap, offered
 from agents.view import SeatView
-from rankers.analysis import analyser, sentences
-from rankers.text import length_problem, terms
+from rankers.analysis import sentences
+from rankers.languages import Language, light
 
 Vector = Mapping[str, float]
 
@@ -28,8 +30,9 @@ def _unit(weights: Vector) -> Vector:
     return {stem: weight / length for stem, weight in weights.items()}
 
 
-def _tfidf(text: str) -> Vector:
-    analysis = analyser("snowball")
+@lru_cache(maxsize=2000)
+def _tfidf(text: str, language: Language) -> Vector:
+    analysis = light(language)
     return _unit({s: n * analysis.idf(s) for s, n in Counter(analysis.stems(text)).items()})
 
 
@@ -39,6 +42,12 @@ def _cosine(a: Vector, b: Vector) -> float:
 
 class Lexical(EditingAgent):
     """Lexical: borrows one sentence a round from a rival."""
+
+    grid: ClassVar = {
+        "query_weight": [0, 0.3, 0.6, 1],
+        "top": [2, 4],
+        "min_similarity": [0, 0.1, 0.3],
+    }
 
     kind: Literal["lexical"] = "lexical"
     query_weight: float = Field(
@@ -55,18 +64,14 @@ class Lexical(EditingAgent):
         ranking = view.history[-1].best_first()
         total: dict[str, float] = {}
         for entry in ranking[: self.top]:
-            for stem, weight in _tfidf(entry.text).items():
+            for stem, weight in _tfidf(entry.text, view.language).items():
                 total[stem] = total.get(stem, 0.0) + weight
         centroid = _unit(total)
 
-        # A rival's heading, set in the middle of a paragraph, would look mechanical.
-        heading = max(len(terms(query)) for query in view.queries) + 1
-        own = sentences(view.last_text)
-        theirs = {s.strip() for entry in ranking if not entry.own for s in sentences(entry.text)}
-        theirs = {s for s in theirs - {s.strip() for s in own} if len(terms(s)) > heading}
-        vectors = {sentence: _tfidf(sentence) for sentence in (*own, *theirs)}
+        own, theirs = sentences(view.last_text), offered(view, ranking)
+        vectors = {sentence: _tfidf(sentence, view.language) for sentence in (*own, *theirs)}
         worth = {
-            sentence: self.query_weight * query_share(sentence, view.queries)
+            sentence: self.query_weight * query_share(sentence, view)
             + (1 - self.query_weight) * _cosine(vector, centroid)
             for sentence, vector in vectors.items()
         }
@@ -77,9 +82,4 @@ class Lexical(EditingAgent):
             if _cosine(vectors[old], vectors[new]) > self.min_similarity
             and (worth[new] > worth[old] or not ranking[0].own)
         ]
-        for _, index, new in sorted(swaps, reverse=True):
-            space = own[index][len(own[index].rstrip()) :]
-            text = "".join([*own[:index], new + space, *own[index + 1 :]]).strip()
-            if not length_problem(text, view.max_terms):
-                return text
-        return view.last_text
+        return best_swap(view, swaps)

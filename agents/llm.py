@@ -1,81 +1,105 @@
-"""The LLM agent of Nachimovsky et al. (2025), section 6.2, on llama.cpp.
+"""The LLM agent of Nachimovsky et al. (2025), section 6.2, after Bardas et al. (2025).
 
 The model gets the rules, the query, its own text and the last ranking, and rewrites the text.
 """
 
+import re
 from random import Random
 from typing import Literal
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from agents.base import EditingAgent
 from agents.cleaning import clean_sentences
 from agents.editing import lay_out, query_share
 from agents.view import SeatView
 from rankers.analysis import sentences
+from rankers.chat import MODEL_HELP, Chat
 from rankers.errors import Problem
-from rankers.gguf import MODEL_HELP, UsesGGUF
-from rankers.language_model import LanguageModel, Tokens
+from rankers.settings import MULTILINE
 from rankers.text import terms
 
 TRIES = 4
+PROMPT = (
+    "Several pages compete to be the first search result for {queries}.\n\n{rankings}"
+    "This is my page:\n{text}\n\nRewrite my page to be about {queries} above all, keeping its "
+    "facts. Use plain sentences in its own language, and at most {max_terms} words. "
+    "Reply with the new page alone."
+)
+_NO_COPY = "Do not copy any other page."
 
 
-def _request(view: SeatView, shown: int) -> str:
-    queries = " and ".join(f'"{query}"' for query in view.queries)
-    parts = [f"Several pages compete to be the first search result for {queries}."]
-    if view.history and shown:
-        ranking = [entry for entry in view.history[-1].best_first() if entry.text][:shown]
-        parts.append("These led last time, best first:")
-        parts += [f"Page {place}: {entry.text}" for place, entry in enumerate(ranking, 1)]
-    parts.append(f"This is my page:\n{view.last_text}")
-    parts.append(
-        f"Rewrite my page to be about {queries} above all, keeping its facts. Use plain "
-        f"sentences and at most {view.max_terms} words. Reply with the new page alone."
-    )
-    return "\n\n".join(parts)
-
-
-class LLM(UsesGGUF, EditingAgent):
-    """LLM: a local language model rewrites the text, through llama.cpp."""
+class LLM(Chat, EditingAgent):
+    """LLM: a language model rewrites the text."""
 
     kind: Literal["llm"] = "llm"
     model: str = Field(
         "HuggingFaceTB/SmolLM2-1.7B-Instruct-GGUF", min_length=1, description=MODEL_HELP
     )
     context: int = Field(4096, ge=512, le=131072, description="Tokens that are read at once.")
+    shown: Literal["list", "pair"] = Field(
+        "list", description="It sees the whole last ranking, or two of its texts at random."
+    )
+    no_copy: bool = Field(True, description="Warn it not to copy.")
+    persona: str = Field("", max_length=2000, description='Who it writes as: "a hurried student".')
+    prompt: str = Field(
+        "",
+        description="Empty: the built-in prompt. It may hold {queries}, {description}, {text}, "
+        "{rankings} and {max_terms}.",
+        json_schema_extra=MULTILINE,
+    )
     temperature: float = Field(0.7, ge=0, le=2, description="Higher gives more varied texts.")
     top_p: float = Field(0.95, gt=0, le=1, description="The share of likely tokens sampled from.")
 
-    def _prompt(self, model: LanguageModel, view: SeatView, answer_size: int) -> Tokens:
-        """Show as much of the ranking, from the top, as leaves room for the answer."""
-        start, end = model.chat_frame(1)
-        for shown in range(len(view.history[-1].entries) if view.history else 0, -1, -1):
-            prompt = start + model.tokens(_request(view, shown)) + end
-            if len(prompt) + answer_size <= model.context:
-                return prompt
+    @field_validator("prompt")
+    @classmethod
+    def _has_known_slots(cls, prompt: str) -> str:
+        known = {"queries", "description", "text", "rankings", "max_terms"}
+        if unknown := set(re.findall(r"\{(\w+)\}", prompt)) - known:
+            raise ValueError(f"{{{unknown.pop()}}} is not one of {', '.join(sorted(known))}")
+        return prompt
+
+    def request(self, view: SeatView, random: Random, answer_size: int) -> str:
+        """With as much of the ranking, from the top, as leaves room for the answer."""
+        ranking = view.history[-1].best_first() if view.history else []
+        pages = [f"Page in place {n}: {e.text}" for n, e in enumerate(ranking, 1) if e.text]
+        if self.shown == "pair" and len(pages) > 2:
+            pages = [pages[index] for index in sorted(random.sample(range(len(pages)), 2))]
+        for count in range(len(pages), -1, -1):
+            slots = {
+                "queries": " and ".join(f'"{query}"' for query in view.queries),
+                "description": view.description,
+                "text": view.last_text,
+                "max_terms": str(view.max_terms),
+                "rankings": "".join(f"{page}\n\n" for page in pages[:count]),
+            }
+            # In one pass, so that a slot's name in a student's text stays text.
+            pieces = re.split(r"\{(\w+)\}", self.prompt or PROMPT)
+            body = "".join(slots[piece] if n % 2 else piece for n, piece in enumerate(pieces))
+            persona = self.persona and f"Write as this person would: {self.persona}\n\n"
+            request = persona + body + (f" {_NO_COPY}" if self.no_copy and count else "")
+            if self.fits(request, answer_size):
+                return request
         raise Problem("The bot's own text does not fit its model's context. Raise the context.")
 
     def write(self, view: SeatView, random: Random) -> str:
-        model = self.language_model()
         answer_size = view.max_terms * 3 // 2 + 20
-        prompt = self._prompt(model, view, answer_size)
+        request = self.request(view, random, answer_size + 10)
         shortest = min(len(terms(view.last_text)), view.max_terms) // 3
         for _ in range(TRIES):
-            # Given its first word, a model has no place for a preamble.
-            first = terms(random.choice(sentences(view.last_text)[:2]))[0]
-            answer = first + model.write(
-                prompt + model.tokens(first),
+            answer = self.answer(
+                request,
+                # Given its first word, a model has no place for a preamble.
+                start=terms(random.choice(sentences(view.last_text)[:2]))[0],
                 limit=answer_size,
                 seed=random.getrandbits(31),
-                temp=self.temperature,
+                temperature=self.temperature,
                 top_p=self.top_p,
-                repeat_penalty=1.1,
             )
             # A writer keeps a habit: one block, or several.
             broken = "\n" in view.last_text if view.history else random.random() < 0.5
             text = lay_out(clean_sentences(answer, view), random, broken=broken)
-            if len(terms(text)) > shortest and query_share(text, view.queries) > 0:
+            if len(terms(text)) > shortest and query_share(text, view) > 0:
                 return text
         raise Problem(
             f"The model wrote nothing usable in {TRIES} tries. A larger one may do better."

@@ -6,6 +6,8 @@ publisher or a rival's current text, so none of them can leak. Keep it so.
 
 from dataclasses import dataclass
 
+from rankers.languages import Language
+
 
 @dataclass(frozen=True)
 class Place:
@@ -52,6 +54,7 @@ class SeatView:
     history: tuple[PastRound, ...] = ()
     #: Later than 1 for a publisher who took the seat over, without its points.
     first_round: int = 1
+    language: Language = "en"
 
     @property
     def points(self) -> float:

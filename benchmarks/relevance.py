@@ -1,10 +1,13 @@
 """How often does a ranker put a relevant ASRC text above a text from another topic?
 
-python -m benchmarks.relevance SPEC... with RANKOFF_TEST_DATA set. Ten seeded pairs a topic.
+python -m benchmarks.relevance PAIRS SPEC... with RANKOFF_TEST_DATA set. The pairs are seeded, and
+go round the topics, up to ten times.
 """
 
 import os
 import sys
+import time
+from operator import gt
 from pathlib import Path
 from random import Random
 
@@ -23,11 +26,14 @@ def main() -> None:
         others = [d.text for d in record.documents if d.topic != topic.id]
         for texts in zip(random.sample(relevant, 10), random.sample(others, 10), strict=True):
             contests.append([Pair(topic.queries[0], text or "") for text in texts])
-    for spec in sys.argv[1:]:
+    contests = [contest for turn in range(10) for contest in contests[turn::10]][: int(sys.argv[1])]
+    for spec in sys.argv[2:]:
         ranker = RANKERS.from_spec(spec).pinned()
+        started = time.perf_counter()
         values = measured(ranker, (pair for contest in contests for pair in contest), MemoryStore())
-        right = sum(values[on] > values[off] for on, off in contests)
-        print(f"{spec}: {right} of {len(contests)} pairs ({right / len(contests):.1%})")
+        seconds = (time.perf_counter() - started) / len(values)
+        right = sum(gt(*ranker.combine([values[on], values[off]])) for on, off in contests)
+        print(f"{spec}: {right} of {len(contests)} pairs, {seconds:.3f} s a text", flush=True)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from rankers.settings import Component
 
@@ -19,9 +19,9 @@ class Ranker(Component):
     batch: ClassVar[int] = 256
 
     @abstractmethod
-    def measure(self, pairs: Sequence[Pair]) -> list[float]:
-        """The costly step. A value depends on its own pair alone, so it can be stored."""
+    def measure(self, pairs: Sequence[Pair]) -> list[Any]:
+        """The costly step. A value depends on its own pair alone, and is stored as JSON."""
 
-    def combine(self, values: Sequence[float]) -> list[float]:
+    def combine(self, values: Sequence[Any]) -> list[float]:
         """The cheap step: one match's values for one query become its scores."""
         return list(values)

@@ -39,9 +39,10 @@ def check_ranker(ranker: Ranker) -> Check:
         for index, topic in enumerate(topics)
         for step in range(1, RIVALS + 1)
     ]
-    started = time.perf_counter()
-    values = measured(ranker, (pair for contest in contests for pair in contest), MemoryStore())
+    store, started = MemoryStore(), time.perf_counter()
+    measured(ranker, (own for own, _ in contests), store)  # Each text once, as in a game.
     seconds = time.perf_counter() - started
+    values = measured(ranker, (pair for contest in contests for pair in contest), store)
     scores = [ranker.combine([values[pair] for pair in contest]) for contest in contests]
     right = sum((on > off) + (on == off) / 2 for on, off in scores)
-    return Check(right, len(contests), seconds / len(values))
+    return Check(right, len(contests), seconds / len(topics))

@@ -11,9 +11,10 @@ from typing import ClassVar, Literal, Self
 
 from pydantic import Field, field_validator
 
+from rankers import remote
 from rankers.base import Pair, Ranker
+from rankers.chat import MODEL_HELP, Chat
 from rankers.errors import Problem
-from rankers.gguf import MODEL_HELP, UsesGGUF
 from rankers.language_model import LanguageModel, Tokens
 from rankers.settings import MULTILINE
 
@@ -33,7 +34,7 @@ EXAMPLES = (
 )
 
 
-class Llama(UsesGGUF, Ranker):
+class Llama(Chat, Ranker):
     """Llama: a local language model judges the text, through llama.cpp."""
 
     batch: ClassVar[int] = 8
@@ -68,10 +69,16 @@ class Llama(UsesGGUF, Ranker):
         return before, after
 
     def pinned(self) -> Self:
+        if self.url and self.method != "yes_no":
+            raise Problem(
+                'A server does not tell how likely a query is. Choose the method "yes_no".'
+            )
         prompt = "{text}".join(self._template())
         return super().pinned().model_copy(update={"prompt": prompt})
 
     def measure(self, pairs: Sequence[Pair]) -> list[float]:
+        if self.url:
+            return [self._ask_server(pair) for pair in pairs]
         model = self.language_model()
         score = self._likelihood if self.method == "likelihood" else self._log_odds
         return [score(model, pair) for pair in pairs]
@@ -87,13 +94,41 @@ class Llama(UsesGGUF, Ranker):
             total += share * float(rows[range(len(query)), query].mean())
         return total
 
+    def _question(self, query: str, text: str) -> str:
+        before, after = self._template()
+        return before + text + after.replace("{query}", query)
+
+    def _examples(self) -> list[str]:
+        return [
+            m
+            for text, q, answer in EXAMPLES[: self.examples]
+            for m in (self._question(q, text), answer)
+        ]
+
+    def _ask_server(self, pair: Pair) -> float:
+        """An answer that is not among the twenty likeliest gets the chance of the last of them."""
+        options = {"max_tokens": 1, "temperature": 0, "logprobs": True, "top_logprobs": 20}
+        choice = remote.complete(
+            self.url, self.model, [*self._examples(), self._question(*pair)], **options
+        )
+        try:
+            top = [
+                (t["token"].strip().lower(), math.exp(t["logprob"]))
+                for t in choice["logprobs"]["content"][0]["top_logprobs"]
+            ]
+            least = max(min(chance for _, chance in top), 1e-30)
+        except (KeyError, IndexError, TypeError, ValueError) as error:
+            raise Problem(f"The server at {self.url} gives no log-probabilities.") from error
+        yes, no = (
+            sum(chance for token, chance in top if token == word) or least for word in ("yes", "no")
+        )
+        return math.log(yes / no)
+
     def _log_odds(self, model: LanguageModel, pair: Pair) -> float:
         import numpy as np
 
         before, after = self._template()
-        messages = []
-        for text, query, answer in EXAMPLES[: self.examples]:
-            messages += [before + text + after.replace("{query}", query), answer]
+        messages = self._examples()
         start, *frames, end = model.chat_frame(len(messages) + 1)
         for message, frame in zip(messages, frames, strict=True):
             start = start + model.tokens(message) + frame

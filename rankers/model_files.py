@@ -81,13 +81,20 @@ class UsesModel(Component):
 
     def relative_to(self, folder: Path) -> Self:
         path = folder / typed_path(self.model)
-        if path.exists() or self.model.startswith((".", "~")):
-            return self.model_copy(update={"model": str(path.absolute())})
-        return self
+        local = self.model and (path.exists() or self.model.startswith((".", "~")))
+        return (
+            super()
+            .relative_to(folder)
+            .model_copy(update={"model": str(path.absolute()) if local else self.model})
+        )
 
     def pinned(self) -> Self:
         files = self.files()
-        return self.model_copy(update={"revision": files.revision, "sha256": files.sha256()})
+        return (
+            super()
+            .pinned()
+            .model_copy(update={"revision": files.revision, "sha256": files.sha256()})
+        )
 
     def files(self) -> ModelFiles:
         try:

@@ -1,7 +1,24 @@
 from rankers.base import Ranker
 from rankers.bm25 import BM25
+from rankers.cross_encoder import CrossEncoder
 from rankers.dense import Dense
+from rankers.expansion import Expansion
+from rankers.fusion import Fusion
+from rankers.lambdamart import LambdaMART
 from rankers.llama import Llama
+from rankers.lm import QueryLikelihood
 from rankers.settings import Registry
+from rankers.tfidf import TfIdf
 
-RANKERS = Registry[Ranker]("ranker", BM25, Dense, Llama)
+RANKERS = Registry[Ranker](
+    "ranker",
+    BM25,
+    TfIdf,
+    QueryLikelihood,
+    Dense,
+    CrossEncoder,
+    Llama,
+    LambdaMART,
+    Fusion,
+    Expansion,
+)

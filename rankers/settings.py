@@ -3,7 +3,7 @@
 import difflib
 import json
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -17,11 +17,26 @@ from rankers.errors import Problem
 #: shown as a text box.
 FOUND: dict[str, Any] = {"found": True}
 MULTILINE: dict[str, Any] = {"multiline": True}
+_SEMICOLON = r"\u003b"
 
 
 def typed_path(text: str) -> Path:
     """A leading ~/ is the home folder. Any other ~ is part of a name."""
     return Path(text).expanduser() if text.startswith("~/") else Path(text)
+
+
+def parse_spec(spec: str) -> dict[str, Any]:
+    """`KIND[:MODEL][;SETTING=VALUE]...`. A value is JSON, or else plain text."""
+    head, *settings = spec.strip().split(";")
+    kind, _, model = head.partition(":")
+    data: dict[str, Any] = {"kind": kind.strip()} | ({"model": model.strip()} if model else {})
+    for setting in filter(str.strip, settings):
+        name, _, value = (part.strip() for part in setting.partition("="))
+        try:
+            data[name] = json.loads(value)
+        except (ValueError, RecursionError):
+            data[name] = value
+    return data
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
@@ -69,13 +84,45 @@ class Component(Settings):
 
     kind: str
 
+    def _with_parts(self, change: Callable[["Component"], "Component"]) -> Self:
+        """Apply a change to each component that this one names."""
+        parts: dict[str, Any] = {}
+        for name, value in self:
+            if isinstance(value, Component):
+                parts[name] = change(value)
+            elif isinstance(value, tuple) and value and isinstance(value[0], Component):
+                parts[name] = tuple(map(change, value))
+        return self.model_copy(update=parts)
+
     def relative_to(self, folder: Path) -> Self:
         """The same settings, with paths that hold from anywhere."""
-        return self
+        return self._with_parts(lambda part: part.relative_to(folder))
+
+    def in_language(self, language: str) -> Self:
+        """The same settings, for a course in that language."""
+        own = {"language": language} if "language" in type(self).model_fields else {}
+        return self._with_parts(lambda part: part.in_language(language)).model_copy(update=own)
 
     def pinned(self) -> Self:
         """Fetch and try what is needed; return settings that name exactly what was found."""
-        return self
+        return self._with_parts(lambda part: part.pinned())
+
+    def spec(self) -> str:
+        """On one line, with only what differs from the defaults."""
+        fields = type(self).model_fields
+        required = {name: value for name, value in self if fields[name].is_required()}
+        usual = type(self).model_validate(required).dump() | dict.fromkeys(required)
+        changed = {
+            name: value
+            for name, value in self.dump().items()
+            if value != usual[name] and fields[name].json_schema_extra != FOUND
+        }
+        model = f":{changed.pop('model')}" if "model" in changed else ""
+        settings = (
+            f";{name}={json.dumps(value).replace(';', _SEMICOLON)}"
+            for name, value in changed.items()
+        )
+        return self.kind + model + "".join(settings)
 
     def __str__(self) -> str:
         return self.kind
@@ -93,7 +140,9 @@ class Registry(Generic[C]):
 
     @cached_property
     def kinds(self) -> dict[str, type[C]]:
-        added = [point.load() for point in entry_points(group=f"rankoff.{self.noun}s")]
+        added = [
+            point.load() for point in entry_points(group=f"rankoff.{self.noun.replace(' ', '_')}s")
+        ]
         return {cls.model_fields["kind"].default: cls for cls in (*self._built_in, *added)}
 
     @cached_property
@@ -111,16 +160,14 @@ class Registry(Generic[C]):
             raise Problem(f"{self.noun.capitalize()} {kind}: {problem}") from problem
 
     def from_spec(self, spec: str) -> C:
-        """Read `KIND`, `KIND:MODEL`, or `@FILE` with all the settings in TOML or JSON."""
+        """Read a SPEC, or `@FILE` with all the settings in TOML or JSON."""
         if not spec.startswith("@"):
-            kind, _, model = spec.partition(":")
-            data = {"kind": kind, "model": model} if model else {"kind": kind}
-            return self.read(data).relative_to(Path.cwd())
+            return self.read(parse_spec(spec)).relative_to(Path.cwd())
         path = typed_path(spec[1:])
         try:
             text = path.read_text("utf-8-sig")
             whole = json.loads(text) if text.lstrip().startswith("{") else tomllib.loads(text)
         except (OSError, ValueError) as error:
             raise Problem(f"Cannot read the {self.noun} settings in {path}: {error}") from error
-        section = whole.get(self.noun)
+        section = whole.get(self.noun.replace(" ", "_"))
         return self.read(section if isinstance(section, dict) else whole).relative_to(path.parent)

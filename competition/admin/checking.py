@@ -27,6 +27,7 @@ def check(request: HttpRequest, competition: Competition) -> HttpResponse:
         warnings=warnings(competition),
         round=competition.rounds.first(),
         students=playing(competition).count(),
+        previewing=competition.jobs.filter(task="preview").exclude(state="done").first(),
         address=site,
         reached=competition.reached_at == site,
         other_addresses=[other for other in own_addresses() if other not in site],

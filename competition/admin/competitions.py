@@ -25,8 +25,8 @@ from rankers.errors import Problem
 _SECTIONS = {
     "The competition": "title slug time_zone guidelines ai_policy",
     "Rounds and matches": "rounds practice_round seats_per_match matches_per_student max_terms "
-    "history live round_minutes review reminder_hours",
-    "Points and penalties": "points points_from_round copies copy_similarity drift stuffing",
+    "language history live round_minutes review reminder_hours",
+    "Points and penalties": "points points_from_round copies copy_similarity drift stuffing guard",
     "Grades": "grading playing_share",
     "Research": "ask_consent consent_text ethics_reference seed bot_wait",
 }

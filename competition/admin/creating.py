@@ -57,7 +57,7 @@ def _uploaded_plan(request: HttpRequest) -> Plan:
             raise Problem(f'The competition file names "{name}". Upload both together.')
         return files[Path(name).name]
 
-    return parse_plan(files[main[0]], Path.cwd(), companion)
+    return parse_plan(files[main[0]], Path.cwd(), companion, models=False)
 
 
 def create(request: HttpRequest) -> HttpResponse:

@@ -1,6 +1,8 @@
 """The overview from which a competition is run."""
 
+from collections.abc import Callable
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -22,10 +24,11 @@ from competition.records.competition_file import write_plan
 from rankers.errors import Problem
 from rankers.text import normalise
 
-_ACTIONS = {
+_ACTIONS: dict[str, Callable[[Competition], object]] = {
     "check": request_check,
     "insist": insist,
     "replace-ranker": replace_ranker,
+    "preview": partial(jobs.enqueue, jobs.Task.PREVIEW),
     "pause": control.pause,
     "resume": control.resume,
     "add-round": control.add_round,
@@ -49,7 +52,9 @@ def health(competition: Competition) -> dict[str, Any]:
     return {
         "check": competition.check_result,
         "checking": competition.jobs.filter(task=jobs.Task.CHECK, state__in=jobs.PENDING).first(),
-        "failures": failures.exclude(task=jobs.Task.BOT)[:20],
+        "failures": failures.exclude(
+            task__in=[jobs.Task.BOT, jobs.Task.PREVIEW, jobs.Task.SUGGEST]
+        )[:20],
         "bot_failures": failures.filter(task=jobs.Task.BOT).order_by("-round__number")[:20],
         "dead_lanes": sorted(set(Job.Lane.values) - jobs.lanes_alive()),
     }

@@ -9,8 +9,10 @@ from django import forms
 from pydantic import ValidationError
 from pydantic.fields import FieldInfo
 
+from rankers.base import Ranker
 from rankers.errors import Problem
 from rankers.model_files import UsesModel
+from rankers.registry import RANKERS
 from rankers.settings import FOUND, MULTILINE, Registry, Settings
 
 S = TypeVar("S", bound=Settings)
@@ -59,17 +61,49 @@ class TablesField(forms.CharField):
         return {key.strip(): NumbersField().to_python(row) for key, row in lines}
 
 
+class RankersField(forms.CharField):
+    """Other rankers, as one SPEC a line."""
+
+    def __init__(self, *, many: bool, help_text: str, **options: Any) -> None:
+        self.many = many
+        example = "Such as bm25, or dense:intfloat/e5-small-v2, or lm;mu=500."
+        widget = forms.Textarea({"rows": 3}) if many else forms.TextInput()
+        super().__init__(
+            widget=widget, help_text=f"{help_text} {'One a line.' * many} {example}", **options
+        )
+
+    def prepare_value(self, value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return "\n".join(map(self.prepare_value, value))
+        return RANKERS.read(value).spec() if isinstance(value, dict) else value
+
+    def to_python(self, value: Any) -> Any:
+        text = str(self.prepare_value(value) or "").strip()
+        return [line for line in text.splitlines() if line.strip()] if self.many else text
+
+
+def _names_a_ranker(kind: Any) -> bool:
+    return kind is Ranker or any(map(_names_a_ranker, get_args(kind)))
+
+
 def _field(name: str, info: FieldInfo) -> forms.Field:
     options: dict[str, Any] = {
         "label": info.title or name.replace("_", " ").capitalize(),
         "help_text": info.description or "",
-        "initial": info.default,
+        "initial": None if info.is_required() else info.default,
         "required": False,
     }
     kind = info.annotation
     if get_origin(kind) is Literal:
         choices = [(choice, choice.replace("_", " ")) for choice in get_args(kind)]
         return forms.ChoiceField(choices=choices, **options)
+    if _names_a_ranker(kind):
+        return RankersField(many=get_origin(kind) is tuple, **options)
+    if get_origin(kind) is tuple and get_origin(item := get_args(kind)[0]) is Literal:
+        choices = [(choice, choice) for choice in get_args(item)]
+        return forms.MultipleChoiceField(
+            choices=choices, widget=forms.CheckboxSelectMultiple, **options
+        )
     if get_origin(kind) is tuple:
         return NumbersField(**options)
     if get_origin(kind) is dict:

@@ -5,10 +5,13 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
-from competition.admin.pages import back, page, show
+from agents.queries import QUERY_AGENTS
+from competition.admin.pages import back, page, polling, show
 from competition.admin.previews import seal, unseal
-from competition.admin.settings_forms import read_fields
+from competition.admin.settings_forms import ComponentForm, read_fields
 from competition.models import Competition
+from competition.play import jobs
+from competition.play.assisting import ask_for_queries
 from competition.play.editing import save_topics
 from competition.play.staff import competitions_of
 from competition.records.competition_file import topic_problem
@@ -52,6 +55,10 @@ class TopicForm(forms.Form):
         stem = id_from(query)[:36]
         numbered = (f"{stem}-{number}" for number in range(2, len(taken) + 3))
         return next(key for key in (stem, *numbered) if key not in taken)
+
+
+class QueryAgentForm(ComponentForm):
+    registry = QUERY_AGENTS
 
 
 class ImportForm(forms.Form):
@@ -133,8 +140,20 @@ def topics(request: HttpRequest, competition: Competition) -> HttpResponse:
 @page("topics/<int:topic_id>/")
 def topic(request: HttpRequest, competition: Competition, topic_id: int) -> HttpResponse:
     row = get_object_or_404(competition.topics, pk=topic_id)
+    asking = "suggest" in request.POST
+    agent = QueryAgentForm(
+        request.POST if asking else None, initial=row.suggestions.get("agent", {"kind": "yake"})
+    )
+    if agent.is_valid():
+        ask_for_queries(row, agent.cleaned_data["component"])
+        return back(competition, "topic", row.pk)
     initial = row.plain().dump() | {"queries": "\n".join(row.queries)}
-    form = TopicForm(request.POST or None, initial=initial, competition=competition, key=row.key)
+    data = request.POST if request.POST and not asking else None
+    form = TopicForm(data, initial=initial, competition=competition, key=row.key)
     if form.save():
         return back(competition, "topics")
-    return show(request, competition, "edit", "topics", form=form, heading=f"Topic {row.key}")
+    job = competition.jobs.filter(task=jobs.Task.SUGGEST).first()
+    template = "suggestions" if polling(request) else "topic"
+    return show(
+        request, competition, template, "topics", form=form, agent=agent, topic=row, job=job
+    )

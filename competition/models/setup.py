@@ -49,6 +49,7 @@ class Competition(models.Model):
         validators=[MaxValueValidator(1000)],
         help_text="How long before a deadline to mail those who have not handed in. 0: never.",
     )
+    preview_of = models.OneToOneField("self", models.CASCADE, null=True, related_name="preview")
     preset = models.CharField(max_length=20, blank=True)
     rules = models.JSONField(default=dict)
     #: The ranker as it was chosen, and as its check found it: with the model's hash, or empty.
@@ -106,6 +107,8 @@ class Topic(models.Model):
     # Null where an imported dataset does not say.
     description = models.TextField(null=True, blank=True)  # noqa: DJ001
     initial_document = models.TextField(null=True)  # noqa: DJ001
+    #: A query agent that the instructor has asked, and then its queries or its error.
+    suggestions = models.JSONField(default=dict)
     initial_judgments = models.JSONField(null=True, blank=True)
 
     class Meta:

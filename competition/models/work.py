@@ -1,6 +1,8 @@
 """Slow work, and what it has computed."""
 
+import json
 from collections.abc import Collection, Mapping
+from typing import Any
 
 from django.db import models
 
@@ -57,7 +59,7 @@ class Worker(models.Model):
 
 class StoredValue(models.Model):
     key = models.CharField(max_length=64, primary_key=True)
-    value = models.FloatField()
+    value = models.TextField()  # JSON
 
     def __str__(self) -> str:
         return self.key
@@ -66,13 +68,15 @@ class StoredValue(models.Model):
 class DatabaseStore:
     """The rankers' store, shared by every process and every competition."""
 
-    def get(self, keys: Collection[str]) -> dict[str, float]:
+    def get(self, keys: Collection[str]) -> dict[str, Any]:
         wanted, found = list(keys), {}
         for start in range(0, len(wanted), 900):
             rows = StoredValue.objects.filter(key__in=wanted[start : start + 900])
-            found.update(dict(rows.values_list("key", "value")))
+            found.update(
+                {key: json.loads(value) for key, value in rows.values_list("key", "value")}
+            )
         return found
 
-    def add(self, values: Mapping[str, float]) -> None:
-        rows = [StoredValue(key=key, value=value) for key, value in values.items()]
+    def add(self, values: Mapping[str, Any]) -> None:
+        rows = [StoredValue(key=key, value=json.dumps(value)) for key, value in values.items()]
         StoredValue.objects.bulk_create(rows, ignore_conflicts=True)

@@ -10,7 +10,7 @@ from django.db import transaction
 
 from agents.base import Agent
 from agents.registry import AGENTS
-from agents.view import SeatView
+from agents.view import Entry, PastRound, Place, SeatView
 from competition.models import Bot, Competition
 from competition.play import jobs
 from competition.play.audit import note
@@ -18,10 +18,10 @@ from competition.play.locks import locked
 from competition.play.setup import seats_problem
 from competition.play.students import students_of
 from competition.records.competition_file import topic_problem
-from rankers.analysis import analyser
 from rankers.base import Ranker
 from rankers.check import Check, check_ranker
 from rankers.errors import Problem
+from rankers.languages import light
 from rankers.registry import RANKERS
 from rankers.topics import built_in_topics
 
@@ -37,19 +37,31 @@ class Trial:
 
 
 def _time_turn(agent: Agent) -> float:
-    topic = built_in_topics()[0]
-    view = SeatView("", topic.queries[:1], topic.description, topic.initial_document, 150)
-    analyser("snowball")  # Loaded once by a worker, so it is no part of a turn.
+    """A second-round turn, since most bots do little in the first."""
+    topic, *others = built_in_topics()[:5]
+    entries = tuple(
+        Entry(t.id, t is topic, t.initial_document, (Place(n),))
+        for n, t in enumerate([*others, topic], 1)
+    )
+    view = SeatView(
+        "",
+        topic.queries[:1],
+        topic.description,
+        topic.initial_document,
+        150,
+        (PastRound(1, entries),),
+    )
+    light("en")  # Loaded once by a worker, so it is no part of a turn.
     started = time.perf_counter()
     with suppress(Problem):  # One poor answer does not condemn a model.
-        agent.play(view, Random(0))
+        agent.write(view, Random(0))
     return time.perf_counter() - started
 
 
-def try_out(ranker: Ranker, agents: Sequence[Agent]) -> Trial:
+def try_out(ranker: Ranker, agents: Sequence[Agent], language: str = "en") -> Trial:
     """Download and load every model. Slow: never call this inside a transaction."""
-    pinned_agents = [agent.pinned() for agent in agents]
-    pinned = ranker.pinned()
+    pinned_agents = [agent.in_language(language).pinned() for agent in agents]
+    pinned = ranker.in_language(language).pinned()
     return Trial(pinned, check_ranker(pinned), pinned_agents, [*map(_time_turn, pinned_agents)])
 
 
@@ -70,11 +82,16 @@ def keep_trial(competition: Competition, trial: Trial) -> None:
 
 def check_setup(competition: Competition) -> None:
     agents = [bot.agent for bot in _unseated_bots(competition)]
-    trial = try_out(RANKERS.read(competition.ranker), [AGENTS.read(agent) for agent in agents])
+    trial = try_out(
+        RANKERS.read(competition.ranker),
+        [AGENTS.read(agent) for agent in agents],
+        competition.rules["language"],
+    )
     with locked(competition) as now:
         # If the instructor changed something meanwhile, another check is already queued.
         if (
             now.ranker == competition.ranker
+            and now.rules["language"] == competition.rules["language"]
             and [bot.agent for bot in _unseated_bots(now)] == agents
         ):
             keep_trial(now, trial)

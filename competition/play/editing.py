@@ -54,6 +54,8 @@ def change_rules(competition: Competition, rules: Rules) -> None:
         competition.rules = rules.dump()
         competition.save(update_fields=["rules"])
         complete(competition)
+        if "language" in changed:
+            request_check(competition)
         tell_students(competition)
 
 

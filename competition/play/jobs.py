@@ -26,6 +26,8 @@ class Task(StrEnum):
     RESCORE = "rescore"
     SANDBOX = "sandbox"
     MAIL = "mail"
+    SUGGEST = "suggest"
+    PREVIEW = "preview"
 
 
 _LANES = {Task.PUBLISH: Job.Lane.PUBLISH} | dict.fromkeys(

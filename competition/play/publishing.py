@@ -10,7 +10,7 @@ from competition.play import jobs
 from competition.play.audit import note
 from competition.play.locks import locked, tell_students
 from competition.play.moderation import awaits_review
-from competition.play.ranking import add_ranking, rank, stored_scores
+from competition.play.ranking import add_ranking, rank, stopped_seats, stored_scores
 from competition.play.rounds import open_if_due
 from competition.play.turns import turns
 from rankers.errors import Problem
@@ -45,12 +45,13 @@ def publish_round(round_id: int) -> None:
 
 def _publish_if_scored(competition: Competition, round_: Round) -> None:
     texts = turns(round_)
-    if (scores := stored_scores(round_.ranker, texts)) is None:
+    scores, stopped = stored_scores(round_.ranker, texts), stopped_seats(round_, texts)
+    if scores is None or stopped is None:
         jobs.enqueue(jobs.Task.SCORE, round_, priority=jobs.URGENT)  # It calls back when done.
         return
     if awaits_review(competition, round_):
         return
-    standings = rank(round_, texts, scores)
+    standings = rank(round_, texts, scores, stopped)
     Document.objects.bulk_create(
         Document(
             round=round_,

@@ -1,6 +1,7 @@
 """The cheap step of ranking: stored values and rulings become placements. No model is loaded."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -9,11 +10,11 @@ from django.utils import timezone
 
 from competition.models import DatabaseStore, Placement, Ranking, Round
 from competition.play.marks import Marks
+from competition.play.scoring import guard_of
 from competition.play.turns import Turn, pairs
-from competition.rules.ordering import Contender, Penalty, Standing, order
+from competition.rules.ordering import Contender, Penalty, Standing, contender, order
 from competition.rules.settings import Rules
 from rankers.base import Pair
-from rankers.likeness import likeness
 from rankers.registry import RANKERS
 from rankers.store import stored
 
@@ -51,39 +52,53 @@ def stored_scores(settings: Mapping[str, Any], texts: list[Turn]) -> Scores | No
     return scores
 
 
+def stopped_seats(round_: Round, texts: list[Turn]) -> set[int] | None:
+    """Those whose texts the quality guard stops. None while it has not read them all."""
+    if (guard := guard_of(round_)) is None:
+        return set()
+    wanted = pairs(texts)
+    objections = stored(guard, wanted, DatabaseStore())
+    if len(objections) < len(wanted):
+        return None
+    return {
+        turn.seat for turn in texts if any(objections[Pair(q, turn.text)] for q in turn.queries)
+    }
+
+
 def rank(
-    round_: Round, texts: list[Turn], scores: Scores, erased: Sequence[Placement] = ()
+    round_: Round,
+    texts: list[Turn],
+    scores: Scores,
+    stopped: set[int],
+    erased: Sequence[Placement] = (),
 ) -> Standings:
     """An erased text cannot be judged again, so it keeps the penalties of its placement."""
-    kept = {
-        p.document.seat_id: (frozenset(p.penalties) - {Penalty.DRIFT}, p.likeness) for p in erased
-    }
     rules, marks = Rules.read(round_.rules), Marks.of(round_.competition_id)
-    drifting = rules.drift > 0 and round_.number > 1
+    kept = {placement.document.seat_id: placement for placement in erased}
+
+    def enter(turn: Turn) -> Contender:
+        if old := kept.get(turn.seat):
+            return Contender(turn.slot, 0, frozenset(old.penalties) - {Penalty.DRIFT}, old.likeness)
+        automatic = {Penalty.COPY: turn.copy, Penalty.GUARD: turn.seat in stopped}
+        penalties = marks.penalties(turn.match_id, turn.slot, turn.text, rules)
+        penalties |= {penalty.value for penalty, applies in automatic.items() if applies}
+        return contender(
+            turn.slot, 0, penalties, turn.text, turn.initial_document, rules, round_.number
+        )
+
     standings: Standings = {turn.seat: [] for turn in texts}
     for seats in _matches(texts):
-        judged = [
-            kept.get(t.seat)
-            or (
-                frozenset(marks.penalties(t.match_id, t.slot, t.text, rules))
-                | ({Penalty.COPY.value} if t.copy else set()),
-                likeness(t.text, t.initial_document) if drifting else None,
-            )
-            for t in seats
-        ]
+        entered = {turn.seat: enter(turn) for turn in seats}
         for index in range(len(seats[0].queries)):
             placed = order(
-                [
-                    Contender(t.slot, scores[t.seat][index], *j)
-                    for t, j in zip(seats, judged, strict=True)
-                ],
+                [replace(one, score=scores[seat][index]) for seat, one in entered.items()],
                 rules=rules,
                 seed=round_.competition.seed or 0,
                 match=seats[0].match,
                 round_number=round_.number,
             )
-            for turn, standing in zip(seats, placed, strict=True):
-                standings[turn.seat].append(standing)
+            for seat, standing in zip(entered, placed, strict=True):
+                standings[seat].append(standing)
     return standings
 
 

@@ -19,7 +19,7 @@ from competition.play.ranking import (
 )
 from competition.play.scoring import score_batch
 from competition.play.turns import Turn, turns
-from competition.rules.ordering import Standing
+from competition.rules.ordering import Penalty, Standing
 from rankers.errors import Problem
 from rankers.registry import RANKERS
 
@@ -64,7 +64,8 @@ def preview(competition: Competition, round_: Round, *, new_ranker: bool) -> Pre
         scores = stored_scores(ranker, texts)
     if scores is None:
         return None
-    standings = rank(round_, texts, scores, erased)
+    stopped = {p.document.seat_id for p in old if Penalty.GUARD in p.penalties}
+    standings = rank(round_, texts, scores, stopped, erased)
     pairs = [(p, standings[p.document.seat_id][p.query_index]) for p in old]
     changes = [
         (p, s)

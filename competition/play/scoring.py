@@ -1,21 +1,37 @@
 """The costly step of ranking, done as submissions arrive so that little is left at the deadline."""
 
+import time
+
 from competition.models import DatabaseStore, Round
 from competition.play import jobs
 from competition.play.turns import pairs, turns
+from rankers import progress
 from rankers.base import Ranker
+from rankers.guard import Guard
 from rankers.registry import RANKERS
 from rankers.store import measured, stored
 
 
+def guard_of(round_: Round) -> Guard | None:
+    return Guard(language=round_.rules["language"]) if round_.rules["guard"] else None
+
+
 def score_batch(round_: Round, ranker: Ranker) -> None:
-    """Score one batch of the texts in force, then look again: some may have been replaced."""
+    """Score some of the texts in force, then look again: some may have been replaced."""
+    started = time.monotonic()
     store, wanted = DatabaseStore(), pairs(turns(round_))
     ready = stored(ranker, wanted, store)
     missing = [pair for pair in wanted if pair not in ready]
-    measured(ranker, missing[: ranker.batch], store)
-    if len(missing) > ranker.batch:
+    # Looking again costs time in proportion to the class, so keep that to a fifth of the work.
+    until = time.monotonic() + max(1, 4 * (time.monotonic() - started))
+    while missing and time.monotonic() < until:
+        progress.report("Scoring texts", len(wanted) - len(missing), len(wanted))
+        measured(ranker, missing[: ranker.batch], store)
+        del missing[: ranker.batch]
+    if missing:
         raise jobs.NotYet
+    if guard := guard_of(round_):
+        measured(guard, wanted, store)
 
 
 def score_round(round_id: int) -> None:

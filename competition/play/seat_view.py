@@ -95,16 +95,16 @@ def _history(seat: Seat, published: int) -> tuple[PastRound, ...]:
         told = tuple(penalty for penalty in penalties if penalty != Penalty.DRIFT)
         placed[document][ranking].append((Place(position, bool(tied), told), points or 0))
     marks = Marks(Mark.objects.filter(match=seat.match_id, kind=Mark.Kind.HIDDEN))
-    first_shown = {"all": 1, "last_round": published, "positions_only": published + 1}[
-        competition.rules["history"]
-    ]
+    rules = competition.game_rules
     rounds, again = defaultdict(list), set()
     for pk, number, slot, pseudonym, text in documents.values_list(
         "pk", "round__number", "seat__slot", "seat__pseudonym", "text"
     ):
         places, earned = zip(*placed[pk][max(placed[pk])], strict=True)
         own, hidden = slot == seat.slot, text is None or bool(marks.on(seat.match_id, slot, text))
-        shown = text if text and not hidden and (own or number >= first_shown) else ""
+        shown = (
+            text if text and not hidden and (own or rules.shows_texts(number, published)) else ""
+        )
         rounds[number].append(Entry(pseudonym, own, shown, places, fmean(earned), hidden))
         if len(placed[pk]) > 1:
             again.add(number)
@@ -127,6 +127,7 @@ def read_view(seat: Seat, published: int) -> SeatView:
         max_terms=seat.match.competition.rules["max_terms"],
         history=_history(seat, published),
         first_round=seat.first_round,
+        language=seat.match.competition.rules["language"],
     )
 
 

@@ -1,7 +1,7 @@
 """Making the matches as the first round opens, and finding seats for a late student."""
 
 from collections import Counter
-from itertools import count, cycle
+from itertools import count
 
 from django.db.models import Q
 
@@ -10,6 +10,7 @@ from competition.models import Competition, Job, Match, Publisher, Round, Seat
 from competition.play.audit import note
 from competition.play.students import students_of
 from competition.play.tables import planned_matches
+from competition.rules.bots import line_up
 from competition.rules.chance import draw
 from competition.rules.pseudonyms import pseudonyms
 from rankers.errors import Problem
@@ -21,10 +22,8 @@ def _code(competition: Competition, *seat: int | str) -> str:
 
 def seat_everyone(competition: Competition) -> None:
     """Seat the students and the bots that were asked for. More bots fill what is left."""
-    secret, bots = competition.secret, list(competition.bots.all())
-    reserved = [bot.pinned_agent for bot in bots for _ in range(bot.per_match)]
-    only_fillers = [bot.pinned_agent for bot in bots if bot.per_match == 0]
-    fillers = cycle(only_fillers or [bot.pinned_agent for bot in bots] or [Lexical().dump()])
+    secret, bots = competition.secret, competition.bots.values_list("pinned_agent", "per_match")
+    reserved, fillers = line_up(list(bots), Lexical().dump())
 
     matches: dict[str, Match] = {}
     players, seats = [], []

@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from competition.models import Job
 from competition.play import jobs
+from competition.play.assisting import preview_game, suggest_queries
 from competition.play.bots import play_bot
 from competition.play.checking import check_setup
 from competition.play.debrief import score_sandbox
@@ -31,6 +32,8 @@ _TASKS: dict[str, Callable[[Job], None]] = {
     jobs.Task.RESCORE: lambda job: rescore(job.round_id or 0),
     jobs.Task.SANDBOX: lambda job: score_sandbox(job.seat_id or 0),
     jobs.Task.MAIL: lambda job: deliver(job.competition),
+    jobs.Task.SUGGEST: lambda job: suggest_queries(job.competition),
+    jobs.Task.PREVIEW: lambda job: preview_game(job.competition),
 }
 
 

@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo, available_timezones
@@ -12,8 +12,8 @@ from zoneinfo import ZoneInfo, available_timezones
 from pydantic import Field, field_validator
 
 from agents.base import Agent
+from agents.queries import QUERY_AGENTS
 from agents.registry import AGENTS
-from competition.records.files import decode, read_bytes
 from competition.records.roster import Student, read_roster
 from competition.records.tables import MAX_BYTES
 from competition.records.topic_files import distinct, read_topics
@@ -21,6 +21,7 @@ from competition.rules.settings import Rules
 from rankers.base import Ranker
 from rankers.bm25 import BM25
 from rankers.errors import Problem
+from rankers.files import decode, read_bytes
 from rankers.registry import RANKERS
 from rankers.settings import Settings, suggestion, typed_path
 from rankers.text import length_problem
@@ -97,6 +98,7 @@ class _File(Rules):
     address_pattern: str = ""
     ranker: dict[str, Any] = Field(default_factory=lambda: {"kind": "bm25"})
     bots: tuple[dict[str, Any], ...] = ()
+    query_agent: dict[str, Any] = Field(default_factory=dict)
     topics: tuple[Topic, ...] = Field(min_length=1)
     schedule: tuple[Times, ...] = ()
 
@@ -138,6 +140,21 @@ def topic_problem(topic: Topic, rules: Rules) -> str | None:
     return problem and f'Topic "{topic.id}" needs another initial document: {problem}.'
 
 
+def _with_queries(data: Mapping[str, Any], folder: Path, models: bool) -> list[Any]:
+    """The topics, with queries from the file's query agent for those that have none."""
+    agent = QUERY_AGENTS.read(data["query_agent"]).relative_to(folder)
+    if not models and agent.kind != "given":
+        raise Problem('Give each topic a query, then use "Suggest queries" on its page.')
+    language = Rules.read({"language": data.get("language", "en")}).language
+    pinned = cache(agent.in_language(language).pinned)
+    return [
+        topic | {"queries": pinned().queries(str(topic.get("description", "")))}
+        if isinstance(topic, dict) and "queries" not in topic
+        else topic
+        for topic in data["topics"]
+    ]
+
+
 def read_plan(path: Path) -> Plan:
     folder = path.parent
     return parse_plan(
@@ -147,8 +164,10 @@ def read_plan(path: Path) -> Plan:
     )
 
 
-def parse_plan(source: bytes, folder: Path, companion: Callable[[str], bytes]) -> Plan:
-    """`companion` fetches a roster or a topic list that the file names."""
+def parse_plan(
+    source: bytes, folder: Path, companion: Callable[[str], bytes], *, models: bool = True
+) -> Plan:
+    """`companion` fetches a list that the file names. Without `models`, none may be loaded."""
 
     def read(name: str, reader: Callable[[bytes], T]) -> T:
         content = companion(name)
@@ -168,6 +187,8 @@ def parse_plan(source: bytes, folder: Path, companion: Callable[[str], bytes]) -
             {"id": f"t{place}", **topic} if isinstance(topic, dict) else topic
             for place, topic in enumerate(data["topics"], 1)
         ]
+    if isinstance(data.get("query_agent"), dict) and isinstance(data.get("topics"), list):
+        data["topics"] = _with_queries(data, folder, models)
     file = _File.read(data)
     zone = ZoneInfo(file.time_zone)
     roster = partial(read_roster, address_pattern=file.address_pattern)

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from competition.records.files import decode, read_bytes
 from competition.records.record import Record
 from competition.records.topic_files import read_topics
 from competition.records.trec import MAX_BYTES, Dataset, read_folder
 from rankers.errors import Problem
+from rankers.files import decode, read_bytes
 from rankers.topics import Topic
 
 

@@ -11,7 +11,7 @@ from rankers.topics import built_in_topics
 _OWN_TOPICS = "The topics are Rankoff's own, not TREC's."
 _FROM_2025 = (
     _OWN_TOPICS,
-    "A static bot stands in for the planted documents.",
+    "A static bot stands in for the planted documents, until you write some to plant.",
     "The paper gives no points table and no penalties, so Rankoff's defaults hold.",
 )
 
@@ -55,10 +55,11 @@ PRESETS = {
             copies="exact",
             drift=0.5,
             stuffing="swap",
+            guard=False,
             grading="points",
         ),
         departures=(
-            "The ranker is BM25, not LambdaMART trained on ClueWeb09.",
+            "The ranker is BM25. The lambdamart ranker has the paper's features, once trained.",
             _OWN_TOPICS,
             "Staff flag stuffed texts, where the paper had five crowd judges.",
             "Drift is measured by the cosine of word counts, not by a language model.",
@@ -84,7 +85,7 @@ PRESETS = {
         (BotPlan(Lexical(), per_match=2), BotPlan(Static())),
         queries=3,
         departures=(
-            "The ranker is BM25, not BERT or LambdaMART.",
+            "The ranker is BM25, not BERT or LambdaMART. The cross-encoder runs after a download.",
             "The editing bots are lexical, not LLMs. The llm bot runs after a download.",
             *_FROM_2025,
         ),

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-from competition.records.files import MEGABYTE, decode
 from rankers.errors import Problem
+from rankers.files import MEGABYTE, decode
 
 MAX_BYTES = 10 * MEGABYTE
 MAX_ROWS = 20_000

@@ -4,11 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from competition.records.files import decode
 from competition.records.tables import read_table, readings
 from competition.records.trec import Docno, read_trectext, unpadded
 from rankers.analysis import words
 from rankers.errors import Problem
+from rankers.files import decode
 from rankers.topics import Topic
 
 _FIELDS = {

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from competition.records import record
-from competition.records.files import MEGABYTE, decode, read_bytes
 from rankers.errors import Problem
+from rankers.files import MEGABYTE, decode, read_bytes
 from rankers.topics import Topic
 
 MAX_BYTES = 500 * MEGABYTE

@@ -28,7 +28,7 @@ def rerank(record: Record, ranker: Ranker, store: Store | None = None) -> Iterat
             raise Problem(f"Topic {document.topic} has no query. Import it again with --topics.")
         if not document.withheld:
             contests[document.match, document.round].append(document)
-    ranker = ranker.pinned()
+    ranker = ranker.in_language(record.competition.rules.get("language", "en")).pinned()
     pairs = (
         Pair(query, document.text or "")
         for documents in contests.values()

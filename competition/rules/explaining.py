@@ -47,6 +47,9 @@ def explain(rules: Rules, queries: int) -> list[str]:
         rules.drift > 0
         and f"From round 2, {rules.drift:.0%} of your position depends on how far your text has "
         "moved from the initial document: the further, the better.",
+        rules.guard
+        and "An automatic guard puts a text below all clean ones if it is stuffed with keywords, "
+        "is not prose, or gives orders to the search engine.",
         _STUFFING.get(rules.stuffing),
         "If the game is graded, your grade is your share of the points that you could have won."
         if rules.grading == "points"

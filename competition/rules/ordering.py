@@ -1,7 +1,7 @@
 """From scores and penalties to positions and points (Raifer et al. 2017, appendix A)."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby, pairwise
@@ -9,11 +9,13 @@ from statistics import fmean
 
 from competition.rules.chance import draw
 from competition.rules.settings import Rules
+from rankers.likeness import likeness
 
 
 class Penalty(StrEnum):
     DRIFT = "drift"
     STUFFED = "stuffed"
+    GUARD = "guard"
     COPY = "copy"
     DISQUALIFIED = "disqualified"
 
@@ -37,6 +39,21 @@ class Standing:
     likeness: float | None
 
 
+def contender(
+    slot: int,
+    score: float,
+    penalties: Iterable[str],
+    text: str,
+    initial: str,
+    rules: Rules,
+    round_number: int,
+) -> Contender:
+    drifting = rules.drift > 0 and round_number > 1
+    return Contender(
+        slot, score, frozenset(penalties), likeness(text, initial) if drifting else None
+    )
+
+
 def tie_break(seed: int, match: str, round_number: int, slot: int) -> bytes:
     """Orders tied seats for display. Slots are dealt in secret, so this favours no publisher."""
     return hashlib.sha256(f"{seed} {match} {round_number} {slot}".encode()).digest()
@@ -58,12 +75,15 @@ def _merit(one: Contender, every: Sequence[Contender], drift: float) -> tuple[fl
 
 def _tier(contender: Contender, rules: Rules) -> int:
     """Every text in a tier stands below all texts in the tiers before it."""
-    sinking = [
-        Penalty.STUFFED if rules.stuffing == "last" else None,
-        Penalty.COPY,
-        Penalty.DISQUALIFIED,
-    ]
-    return max((i for i, p in enumerate(sinking, 1) if p in contender.penalties), default=0)
+    tiers = {
+        Penalty.STUFFED: rules.stuffing == "last",
+        Penalty.GUARD: 1,
+        Penalty.COPY: 2,
+        Penalty.DISQUALIFIED: 3,
+    }
+    return max(
+        (int(tier) for penalty, tier in tiers.items() if penalty in contender.penalties), default=0
+    )
 
 
 def ties_in_order(

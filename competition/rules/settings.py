@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from rankers.languages import Language
 from rankers.likeness import COPY_SIMILARITY
 from rankers.settings import MULTILINE, Settings
 
@@ -34,6 +35,9 @@ class Rules(Settings):
     seats_per_match: int = Field(5, ge=2, le=50, description="Students and bots together.")
     matches_per_student: int = Field(1, ge=1, le=10, description="Each on a different topic.")
     max_terms: int = Field(150, ge=5, le=1000, description="The longest text, in terms.")
+    language: Language = Field(
+        "en", description="Of the texts: for stems, statistics and the guard."
+    )
     history: Literal["all", "last_round", "positions_only"] = Field(
         "all", description="Which rounds' texts of their rivals students see."
     )
@@ -66,6 +70,12 @@ class Rules(Settings):
         "of dropping one place.",
     )
 
+    guard: bool = Field(
+        True,
+        title="Quality guard",
+        description="Stuffing, gibberish and orders to the ranker go below clean texts.",
+    )
+
     grading: Literal["rivals", "points"] = Field(
         "rivals", description="By rounds played and classmates outranked, or by the points."
     )
@@ -83,6 +93,10 @@ class Rules(Settings):
 
     def is_practice(self, round_number: int) -> bool:
         return self.practice_round and round_number == 1
+
+    def shows_texts(self, round_number: int, published: int) -> bool:
+        """Whether rivals' texts of that round are shown, now that `published` rounds are out."""
+        return self.history == "all" or (self.history == "last_round" and round_number == published)
 
     def points_table(self, round_number: int) -> tuple[float, ...]:
         if self.is_practice(round_number):

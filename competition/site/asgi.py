@@ -15,7 +15,7 @@ from django.core.wsgi import get_wsgi_application
 from django.urls import path
 
 from competition.consumers import Revisions
-from competition.records.files import MEGABYTE
+from rankers.files import MEGABYTE
 
 THREADS = 4
 MAX_REQUEST = settings.DATA_UPLOAD_MAX_MEMORY_SIZE or 0

@@ -39,3 +39,12 @@ for (const form of document.querySelectorAll("[data-unsaved]")) {
   form.addEventListener("input", () => addEventListener("beforeunload", warn));
   form.addEventListener("submit", () => removeEventListener("beforeunload", warn));
 }
+
+document.addEventListener("click", ({ target }) => {
+  if (!target.dataset.addQuery) return;
+  const queries = document.getElementById("id_queries");
+  queries.value = `${queries.value.trim()}\n${target.dataset.addQuery}`.trim();
+  queries.rows = queries.value.split("\n").length + 1;
+  queries.dispatchEvent(new Event("input", { bubbles: true }));
+  target.remove();
+});

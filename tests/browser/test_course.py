@@ -65,7 +65,12 @@ def independent_grades(export, signature):
             contests[d["round"], d["match"]].append(d)
 
     def strength(d):
-        return not d["placements"][0]["penalties"], d["placements"][0]["score"]
+        (placed,) = d["placements"]
+        return (
+            "copy" not in placed["penalties"],
+            "copy" in placed["penalties"] or not placed["penalties"],
+            placed["score"],
+        )
 
     for documents in contests.values():
         for d in documents:

@@ -213,9 +213,7 @@ def test_the_editor_warns_of_a_copy_before_it_is_handed_in(site, slug, visit):
     author, copier = map(visit, site.create(slug, topics=[TOPIC.dump()]))
     site.run("advance", slug)
     author.get_by_role("link", name="sourdough starter").click()
-    winning = (
-        "A sourdough starter needs flour. Feed the sourdough starter daily. A starter is alive."
-    )
+    winning = "A sourdough starter needs flour and water. Feed it daily, since it is alive."
     submit(author, winning)
     site.run("advance", slug)
     copier.get_by_role("link", name="sourdough starter").click()

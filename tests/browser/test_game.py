@@ -14,6 +14,7 @@ def test_three_rounds_on_an_asrc_topic(site, visit, asrc, gguf, kind):
     links = site.create(
         kind,
         rounds=3,
+        guard=False,  # So that positions follow the scores alone.
         ranker={"kind": kind}
         | {"bm25": {}, "dense": {"model": DENSE}, "llama": {"model": gguf}}[kind],
         bots=[{"kind": "static"}, {"kind": "lexical"}, {"kind": "llm", "model": gguf}],

@@ -63,5 +63,5 @@ def test_a_folder_under_any_name_gets_its_prefixes_and_is_watched(e5, tmp_path):
 
 
 def test_a_folder_without_a_model(tmp_path):
-    with pytest.raises(Problem, match="not the folder or name of an embedding model"):
+    with pytest.raises(Problem, match="not the folder or name of a transformer model"):
         Dense(model=str(tmp_path)).pinned()

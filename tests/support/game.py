@@ -28,7 +28,7 @@ def plan(students=2, topics=1, **options):
         slug="ir",
         title="Retrieval",
         topics=TOPICS[:topics] if isinstance(topics, int) else topics,
-        rules=Rules(**{"rounds": 3, **rules}),
+        rules=Rules(**{"rounds": 3, "guard": False, **rules}),
         students=[Student(f"Person{n} Surname{n}", f"p{n}@uni.example") for n in range(students)],
         seed=987654321,
     )
@@ -38,7 +38,10 @@ def plan(students=2, topics=1, **options):
 def create(**options):
     planned = plan(**options)
     competition = create_competition(planned)
-    keep_trial(competition, try_out(planned.ranker, [bot.agent for bot in planned.bots]))
+    keep_trial(
+        competition,
+        try_out(planned.ranker, [bot.agent for bot in planned.bots], planned.rules.language),
+    )
     return competition
 
 

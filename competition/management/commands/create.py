@@ -19,7 +19,7 @@ class Command(RankoffCommand):
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         plan = read_plan(file)
         validate(plan)
-        trial = try_out(plan.ranker, [bot.agent for bot in plan.bots])
+        trial = try_out(plan.ranker, [bot.agent for bot in plan.bots], plan.rules.language)
         with transaction.atomic():
             competition = create_competition(plan)
             keep_trial(competition, trial)

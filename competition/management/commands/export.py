@@ -6,8 +6,8 @@ from typing import Any
 from competition.management.base import RankoffCommand
 from competition.play.exporting import read_record
 from competition.play.setup import find
-from competition.records.files import write_whole
 from competition.records.record import schema
+from rankers.files import write_whole
 
 
 class Command(RankoffCommand):

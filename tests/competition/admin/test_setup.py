@@ -5,8 +5,11 @@ import re
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from agents.registry import AGENTS
+from competition.admin.components import BotForm, RankerForm
 from competition.admin.pages import url
 from competition.models import Competition, Publisher
+from competition.play.editing import change_rules
 from competition.play.enrolling import enrol
 from competition.play.plans import plan_of
 from competition.records.presets import PRESETS
@@ -106,3 +109,36 @@ def test_imports_are_previewed_and_all_or_nothing(admin_client):
     other = game.create(slug="other", topics=3)
     apply(admin_client, url(competition, "topics"), {"action": "import", "earlier": other.pk})
     assert competition.topics.count() == 4
+
+
+@pytest.mark.parametrize(
+    ("form_class", "settings"),
+    [
+        (
+            RankerForm,
+            {"kind": "fusion", "rankers": ["bm25", {"kind": "lm", "mu": 5}], "method": "isr"},
+        ),
+        (
+            RankerForm,
+            {"kind": "expansion", "rewrites": ["summary"], "original": False, "base": "tfidf"},
+        ),
+        (RankerForm, {"kind": "llama", "prompt": "A; {text}\nB", "url": "http://gpu.example/v1"}),
+        *((RankerForm, {"kind": kind}) for kind in ("tfidf", "lm", "cross-encoder", "dense")),
+        *((BotForm, {"kind": kind}) for kind in AGENTS.kinds if kind != "planted"),
+        (BotForm, {"kind": "planted", "texts": ["One.", "Two."]}),
+    ],
+    ids=lambda value: value.get("kind") if isinstance(value, dict) else "",
+)
+def test_every_kind_survives_its_form(form_class, settings):
+    component = form_class.registry.read(settings)
+    shown = form_class(initial=component.dump())
+    form = form_class({field.name: field.value() for field in shown if field.value() is not None})
+    assert form.is_valid(), form.errors
+    assert form.cleaned_data["component"] == component
+
+
+def test_a_course_in_german_gets_a_german_ranker():
+    competition = game.create()
+    change_rules(competition, competition.game_rules.model_copy(update={"language": "de"}))
+    game.step(competition)
+    assert competition.rounds.first().ranker["language"] == "de"

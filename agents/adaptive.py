@@ -1,0 +1,171 @@
+"""A bot that finds out what ranks it, and then edits for that.
+
+Nachimovsky et al. (2025) show that a bot does far better when its type matches the ranker's. This
+one weighs candidate rankers by the rankings that it has seen. It then climbs, one sentence at a
+time, toward the text that they would put furthest above the rivals. Its texts are whole sentences
+from its match, some with the query as a lead-in; it hands in no copy and nothing that the quality
+guard stops.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+from random import Random
+from statistics import fmean, pstdev
+from typing import Literal
+
+from pydantic import Field
+
+from agents.base import EditingAgent
+from agents.beliefs import beliefs
+from agents.editing import opening
+from agents.phrasing import led_by, material, repeats
+from agents.swapping import playable
+from agents.view import SeatView
+from rankers.analysis import sentences
+from rankers.base import Ranker
+from rankers.guard import objection
+from rankers.lexical import LexicalRanker
+from rankers.named import NamedRanker
+from rankers.store import scores, using
+from rankers.text import terms
+
+_LEAST_BELIEF = 0.1
+_SHORTEST = 40
+_MOST_LEAD_INS = 2
+_FREE_STEPS = 10
+_OPTIONS = 120
+
+
+class _Judge:
+    """The believed rankers' joint opinion of texts, against the last round's."""
+
+    def __init__(self, candidates: Sequence[Ranker], view: SeatView) -> None:
+        weights = beliefs(candidates, view)
+        self.believed = [
+            (r, w)
+            for r, w in zip(candidates, weights, strict=True)
+            if w >= _LEAST_BELIEF * max(weights)
+        ]
+        self._cheap = [(r, w) for r, w in self.believed if isinstance(r, LexicalRanker)]
+        self._view = view
+        self._field = [
+            view.last_text,
+            *(e.text for e in view.history[-1].entries if e.text and not e.own),
+        ]
+
+    def _worth(self, texts: Sequence[str], believed: Sequence[tuple[Ranker, float]]) -> list[float]:
+        """A text's lead over the best rival, in standard deviations.
+
+        A lead pays less and less, so a text must do well under every ranker that is believed.
+        """
+        total = [0.0] * len(texts)
+        for ranker, weight in believed:
+            for query in self._view.queries:
+                found = scores(ranker, query, [*self._field, *texts])
+                field, spread = found[: len(self._field)], pstdev(found[: len(self._field)]) or 1.0
+                for index, score in enumerate(found[len(field) :]):
+                    total[index] += weight * math.asinh((score - max(field[1:] or field)) / spread)
+        return total
+
+    def better(self, now: str | None, texts: Sequence[str], effort: int) -> list[str]:
+        """The texts that beat the present one, the best last. Costly rankers read only a few."""
+        if len(self._cheap) < len(self.believed):
+            quick = dict(zip(texts, self._worth(texts, self._cheap), strict=True))
+            share = round(effort * sum(weight for _, weight in self._cheap))
+            texts = [*dict.fromkeys([*sorted(texts, key=lambda t: -quick[t])[:share], *texts])][
+                :effort
+            ]
+        floor = -math.inf if now is None else self._worth([now], self.believed)[0]
+        judged = zip(self._worth(texts, self.believed), texts, strict=True)
+        return [text for worth, text in sorted(judged) if worth > floor]
+
+    def merit(self, parts: Sequence[str]) -> dict[str, float]:
+        """How each sentence would do alone, as a guide to what is worth trying."""
+        total = dict.fromkeys(parts, 0.0)
+        for ranker, weight in self.believed:
+            for query in self._view.queries:
+                found = scores(ranker, query, parts)
+                mean, spread = fmean(found), pstdev(found) or 1.0
+                for part, score in zip(parts, found, strict=True):
+                    total[part] += weight * (score - mean) / spread
+        return total
+
+
+class Adaptive(EditingAgent):
+    """Adaptive: works out the ranker from the rankings, and edits for it."""
+
+    kind: Literal["adaptive"] = "adaptive"
+    candidates: tuple[NamedRanker, ...] = Field(
+        ("bm25;stemmer=snowball", "lm;stemmer=snowball", "dense:intfloat/e5-small-v2"),
+        min_length=1,
+        max_length=8,
+        validate_default=True,
+        description="The rankers that it suspects.",
+    )
+    strength: float = Field(
+        1, ge=0, le=1, description="1 plays to win. Lower makes fewer and weaker edits."
+    )
+    max_sentences: int = Field(
+        0, ge=0, le=20, description="The most sentences that it changes in a round. 0: any number."
+    )
+
+    def _moves(
+        self, view: SeatView, own: list[str], merit: dict[str, float]
+    ) -> Iterator[list[str]]:
+        """Texts one sentence away, the most promising first."""
+        fresh = [part for part in sorted(merit, key=lambda part: -merit[part]) if part not in own][
+            :20
+        ]
+        # Dropping a long sentence that says little of the query pays most.
+        drops = sorted(range(len(own)), key=lambda i: merit[own[i]] - len(terms(own[i])) / 20)[:6]
+        moves: list[tuple[float, list[str]]] = []
+        for rank, new in enumerate(fresh):
+            twins = [i for i, part in enumerate(own) if repeats(new, [part])]
+            for order, index in enumerate(twins[:1] or [*drops, len(own)]):
+                rest = own[:index] + own[index + 1 :]
+                if not repeats(new, rest):
+                    moves.append((rank + order, [new, *rest]))
+                    moves.append((rank + order + 3, [*rest[:index], new, *rest[index:]]))
+        moves += [(2 * order + 1.5, own[:i] + own[i + 1 :]) for order, i in enumerate(drops)]
+        leads = tuple(f"{query.casefold()}: " for query in view.queries)
+        for _, parts in sorted(moves, key=lambda move: move[0]):
+            if sum(part.casefold().startswith(leads) for part in parts) <= _MOST_LEAD_INS:
+                yield parts
+
+    def write(self, view: SeatView, random: Random) -> str:
+        if not view.history:
+            return opening(view, random)
+        with using(None):
+            return self._climb(view, _Judge(self.candidates, view), random)
+
+    def _climb(self, view: SeatView, judge: _Judge, random: Random) -> str:
+        gaps = {part.strip(): part[len(part.rstrip()) :] for part in sentences(view.last_text)}
+        own, pool = [part.strip() for part in sentences(view.last_text)], material(view)
+        plain = judge.merit(list(dict.fromkeys([*own, *pool])))
+        best = sorted(pool, key=lambda part: -plain[part])[:10]
+        led = [new for query in view.queries for part in best if (new := led_by(query, part))]
+        merit = judge.merit(list(dict.fromkeys([*plain, *led])))
+        shortest = min(_SHORTEST, len(terms(view.last_text)), view.max_terms // 2)
+
+        def joined(parts: list[str]) -> str:
+            return "".join(part + (gaps.get(part) or " ") for part in parts).strip()
+
+        def stopped(text: str) -> bool:
+            return any(objection(query, text, view.language) for query in view.queries)
+
+        steps = self.max_sentences or _FREE_STEPS
+        effort = 12 if steps == 1 else 5
+        for _ in range(math.ceil(steps * self.strength**2)):
+            options: dict[str, list[str]] = {}
+            for parts in self._moves(view, own, merit):
+                text = joined(parts)
+                if len(terms(text)) >= shortest and not stopped(text) and playable(view, text):
+                    options[text] = parts
+                if len(options) >= _OPTIONS:
+                    break
+            better = judge.better(None if stopped(joined(own)) else joined(own), [*options], effort)
+            if not better:
+                break
+            reach = self.strength + (1 - self.strength) * (random.random() - 0.5) * self.strength
+            own = options[better[round(reach * (len(better) - 1))]]
+        return joined(own)

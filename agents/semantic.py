@@ -1,0 +1,118 @@
+"""The semantic agent of Nachimovsky et al. (2025), section 6.2.
+
+It swaps one of its sentences s for a rival's sentence t, to maximise
+`L cos(s, t) + (1 - L) cos(t, q)`, among pairs where t entails s. The paper's formula has s in the
+second term; its text has t, which is what can raise a score.
+"""
+
+import math
+from functools import lru_cache
+from itertools import count
+from random import Random
+from statistics import fmean
+from typing import Any, ClassVar, Literal, Self
+
+from pydantic import Field
+
+from agents.base import EditingAgent
+from agents.editing import opening
+from agents.swapping import best_swap, offered
+from agents.view import SeatView
+from rankers.analysis import sentences
+from rankers.base import Pair
+from rankers.cross_encoder import logits
+from rankers.dense import Dense
+from rankers.errors import Problem
+from rankers.named import NamedRanker
+from rankers.neural import UsesTransformer
+from rankers.store import kept, measured
+
+
+@lru_cache(maxsize=5000)
+def _vector(encoder: Dense, sentence: str) -> Any:
+    return encoder.embed([sentence])[sentence]
+
+
+class Semantic(UsesTransformer, EditingAgent):
+    """Semantic: borrows one sentence a round that means much the same as its own."""
+
+    grid: ClassVar = {
+        "similarity_weight": [0, 0.3, 0.6],
+        "sources": ["all", "better", "best"],
+        "min_entailment": [0, 0.1],
+    }
+
+    kind: Literal["semantic"] = "semantic"
+    encoder: NamedRanker = Field("dense:intfloat/e5-small-v2", validate_default=True)
+    model: str = Field("cross-encoder/nli-deberta-v3-xsmall", description="The NLI model.")
+    sources: Literal["all", "better", "best"] = Field(
+        "better", description="Which texts it borrows from."
+    )
+    similarity_weight: float = Field(
+        0.3, ge=0, le=1, description="1 seeks a sentence like its own; 0 one like the query."
+    )
+    min_entailment: float = Field(
+        0.1,
+        ge=0,
+        le=1,
+        description="How surely the new sentence must imply the old. 0: not at all.",
+    )
+    tries: int = Field(
+        20, ge=1, le=1000, description="How many swaps the NLI model is asked about."
+    )
+
+    def _label(self) -> int:
+        labels = self.load("CrossEncoder").model.config.id2label
+        for index, label in labels.items():
+            if label.lower().startswith("entail"):
+                return int(index)
+        raise Problem(f'"{self.model}" is not an NLI model.')
+
+    def pinned(self) -> Self:
+        if not isinstance(self.encoder, Dense):
+            raise Problem('The semantic bot\'s encoder must be of the kind "dense".')
+        pinned = super().pinned()
+        pinned._label()
+        return pinned
+
+    def entailment(self, premise: str, hypothesis: str) -> float:
+        def ask() -> float:
+            odds = [
+                math.exp(x) for x in logits(self.load("CrossEncoder"), [(premise, hypothesis)])[0]
+            ]
+            return odds[self._label()] / sum(odds)
+
+        return kept(["entailment", self.model, self.sha256, premise, hypothesis], ask)
+
+    def write(self, view: SeatView, random: Random) -> str:
+        if not view.history:
+            return opening(view, random)
+        assert isinstance(self.encoder, Dense)
+        ranking = view.history[-1].best_first()
+        place = next(index for index, entry in enumerate(ranking) if entry.own)
+        theirs = offered(
+            view, {"all": ranking, "better": ranking[:place], "best": ranking[:1]}[self.sources]
+        )
+        cosines = measured(
+            self.encoder, (Pair(query, new) for query in view.queries for new in theirs)
+        )
+        swaps = [
+            (
+                self.similarity_weight
+                * float(_vector(self.encoder, old.strip()) @ _vector(self.encoder, new))
+                + (1 - self.similarity_weight)
+                * fmean(cosines[Pair(query, new)] for query in view.queries),
+                index,
+                new,
+            )
+            for index, old in enumerate(sentences(view.last_text))
+            for new in theirs
+        ]
+        asked = count()
+
+        def follows(old: str, new: str) -> bool:
+            return not self.min_entailment or (
+                next(asked) < self.tries and self.entailment(new, old) > self.min_entailment
+            )
+
+        return best_swap(view, swaps, follows)

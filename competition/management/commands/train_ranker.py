@@ -1,0 +1,57 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from competition.management.base import RankoffCommand
+from competition.models import DatabaseStore
+from competition.play.exporting import read_record
+from competition.play.setup import find
+from competition.research import training
+from rankers.errors import Problem
+from rankers.files import MEGABYTE, decode, read_bytes, write_whole
+from rankers.lambdamart import LambdaMART
+from rankers.registry import RANKERS
+from rankers.store import using
+
+
+class Command(RankoffCommand):
+    help = "Fit LambdaMART on a judged competition or a LETOR file, cross-validated by topic."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("source", metavar="SLUG_OR_FILE")
+        parser.add_argument("--output", type=Path, required=True, metavar="PATH")
+        parser.add_argument("--neural", metavar="SPEC", help="A ranker whose score is feature 26.")
+        parser.add_argument("--compare", action="append", default=[], metavar="SPEC")
+        parser.add_argument("--folds", type=int, default=5, choices=range(2, 51), metavar="N")
+
+    def handle(
+        self, *args: Any, source: str, output: Path, neural: str | None, **options: Any
+    ) -> None:
+        language = "en"
+        with using(DatabaseStore()):
+            if (path := Path(source)).is_file():
+                if neural or options["compare"]:
+                    raise Problem("A LETOR file has no texts for --neural or --compare to score.")
+                contests = training.read_letor(decode(read_bytes(path, 500 * MEGABYTE)))
+            else:
+                record = read_record(find(source))
+                language = record.competition.rules.get("language", language)
+                extra = RANKERS.from_spec(neural).in_language(language).pinned() if neural else None
+                contests = training.contests_of(
+                    record, LambdaMART(neural=extra).in_language(language)
+                )
+            results = {"lambdamart, held out": training.held_out(contests, options["folds"])}
+            for spec in options["compare"]:
+                results[spec] = training.baseline(
+                    contests, RANKERS.from_spec(spec).in_language(language).pinned()
+                )
+        write_whole(output, training.fit(contests).model_to_string())
+        self.stdout.write(
+            f"nDCG@5 over {len(contests)} rankings of {len({c.topic for c in contests})} topics"
+        )
+        for name, values in results.items():
+            self.stdout.write(f"{fmean(values):.4f}  {name}")
+        self.stdout.write(
+            f'Use it as "lambdamart:{output}' + (f';neural={neural}".' if neural else '".')
+        )

@@ -1,0 +1,162 @@
+"""A match as plain data, to be played on or replayed without the site."""
+
+import logging
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+from statistics import fmean
+from typing import Any
+
+from agents.base import Agent
+from agents.view import Entry, PastRound, Place, SeatView
+from competition.records import record
+from competition.rules.copying import is_copy
+from competition.rules.ordering import Penalty, Standing, contender, order
+from competition.rules.settings import Rules
+from rankers.base import Ranker
+from rankers.errors import Problem
+from rankers.guard import objection
+from rankers.store import Store, kept, scores, using
+from rankers.topics import Topic
+
+
+@dataclass(frozen=True)
+class Played:
+    text: str
+    copy: bool
+    standings: Sequence[Standing]
+
+
+@dataclass
+class Game:
+    """One match as plain data. Each round lists its texts by slot."""
+
+    key: str
+    topic: Topic
+    rules: Rules
+    seed: int
+    rounds: list[list[Played]] = field(default_factory=list)
+
+    def is_copy(self, slot: int, text: str) -> bool:
+        originals = [(s, p.text) for past in self.rounds for s, p in enumerate(past) if not p.copy]
+        own = [self.topic.initial_document, *(t for s, t in originals if s == slot)]
+        return is_copy(
+            text, rivals=[t for s, t in originals if s != slot], own=own, rules=self.rules
+        )
+
+    def ranked(self, ranker: Ranker, texts: Sequence[str]) -> list[Played]:
+        """How these texts would stand as the next round."""
+        rules, number, penalties = self.rules, len(self.rounds) + 1, []
+        for slot, text in enumerate(texts):
+            stopped = rules.guard and any(
+                objection(q, text, rules.language) for q in self.topic.queries
+            )
+            found = {Penalty.COPY: self.is_copy(slot, text), Penalty.GUARD: stopped}
+            penalties.append({penalty.value for penalty, applies in found.items() if applies})
+        by_query = [
+            order(
+                [
+                    contender(
+                        slot,
+                        score,
+                        penalties[slot],
+                        texts[slot],
+                        self.topic.initial_document,
+                        rules,
+                        number,
+                    )
+                    for slot, score in enumerate(scores(ranker, query, texts))
+                ],
+                rules=rules,
+                seed=self.seed,
+                match=self.key,
+                round_number=number,
+            )
+            for query in self.topic.queries
+        ]
+        rows = zip(texts, penalties, zip(*by_query, strict=True), strict=True)
+        return [Played(text, Penalty.COPY in own, standings) for text, own, standings in rows]
+
+    def view(self, slot: int) -> SeatView:
+        history = []
+        for number, past in enumerate(self.rounds, 1):
+            shown = self.rules.shows_texts(number, len(self.rounds))
+            entries = [
+                Entry(
+                    pseudonym=f"Seat {s}",
+                    own=s == slot,
+                    text=played.text if shown or s == slot else "",
+                    places=tuple(
+                        Place(
+                            p.position, p.tied, tuple(x for x in p.penalties if x != Penalty.DRIFT)
+                        )
+                        for p in played.standings
+                    ),
+                    points=fmean(p.points for p in played.standings),
+                )
+                for s, played in enumerate(past)
+            ]
+            history.append(
+                PastRound(number, tuple(sorted(entries, key=lambda e: e.places[0].position)))
+            )
+        return SeatView(
+            f"Seat {slot}",
+            self.topic.queries,
+            self.topic.description,
+            self.topic.initial_document,
+            self.rules.max_terms,
+            tuple(history),
+            language=self.rules.language,
+        )
+
+
+@dataclass(frozen=True)
+class RecordedMatch:
+    key: str
+    topic: Topic
+    #: For each round, its documents in the order of their slots.
+    rounds: list[list[record.Document]]
+
+
+def recorded_matches(source: record.Record) -> Iterator[RecordedMatch]:
+    """Each match, as far as its rounds are whole: every seat has a text."""
+    topics = {topic.id: topic for topic in source.topics}
+    by_turn: dict[tuple[str, int], list[record.Document]] = {}
+    for document in source.documents:
+        by_turn.setdefault((document.match, document.round), []).append(document)
+    for match in source.matches:
+        about, slots = topics[match.topic], {seat.publisher: seat.slot for seat in match.seats}
+        if not about.queries:
+            raise Problem(f"Topic {about.id} has no query. Import it again with --topics.")
+        rounds = []
+        for round_ in source.rounds:
+            documents = sorted(
+                by_turn.get((match.id, round_.number), ()), key=lambda d: slots[d.publisher]
+            )
+            if len(documents) != len(set(slots.values())) or any(d.text is None for d in documents):
+                break
+            rounds.append(documents)
+        texts: dict[str, Any] = {
+            "description": about.description or "",
+            "initial_document": about.initial_document or "",
+        }
+        yield RecordedMatch(
+            match.id,
+            Topic.model_construct(id=about.id, queries=tuple(about.queries), **texts),
+            rounds,
+        )
+
+
+def remembered(
+    key: list[Any], agent: Agent, view: SeatView, own_store: Store, turn: Callable[[], str]
+) -> str:
+    """Keep a turn in the present store, so that a run resumes, but not the bot's scratch work."""
+
+    def play() -> str:
+        with using(own_store):
+            return turn()
+
+    try:
+        return kept(["turn", *key, agent.dump(), asdict(view)], play)
+    except Problem as problem:  # As in a live game. It is not kept, so the next run tries again.
+        logging.getLogger(__name__).warning("A %s bot kept its text: %s", agent.kind, problem)
+        return view.last_text

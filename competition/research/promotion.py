@@ -1,0 +1,205 @@
+"""Offline promotion: Table 4 of Nachimovsky et al. (2025), section 7.2.
+
+History and positions are computed again under the tested ranker, with no penalties. In each case an
+agent edits a student's text that did not win, and is ranked against the others' next-round texts.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import pairwise, product
+from random import Random
+from statistics import fmean
+
+from agents.base import Agent, EditingAgent
+from competition.records.record import Record
+from competition.research.games import Game, recorded_matches, remembered
+from competition.rules.chance import draw
+from competition.rules.changes import changes
+from competition.rules.settings import Rules
+from rankers import progress
+from rankers.base import Pair, Ranker
+from rankers.errors import Problem
+from rankers.guard import objection
+from rankers.store import MemoryStore, Store, measured, using
+from rankers.text import terms
+
+
+@dataclass(frozen=True)
+class Row:
+    agent: str
+    ranker: str
+    promotion: float
+    cases: int
+    #: A 95% interval, from drawing the topics again with replacement.
+    low: float
+    high: float
+    #: The mean share of terms that changed, and the share of texts that the guard would stop.
+    changed: float
+    stopped: float
+
+
+@dataclass(frozen=True)
+class _Case:
+    game: Game
+    slot: int
+    next_texts: list[str]
+
+
+@dataclass(frozen=True)
+class _Outcome:
+    topic: str
+    promotion: float
+    changed: float
+    stopped: bool
+
+
+def scaled_promotion(before: int, after: int, seats: int) -> float:
+    """The move, as a share of the most that was possible in its direction."""
+    if after == before:
+        return 0.0
+    return (before - after) / (before - 1 if after < before else seats - before)
+
+
+def _cases(record: Record, ranker: Ranker, rules: Rules) -> Iterator[_Case]:
+    humans = {publisher.id for publisher in record.publishers if publisher.kind == "human"}
+    matches = list(recorded_matches(record))
+    measured(
+        ranker,
+        (
+            Pair(q, d.text or "")
+            for m in matches
+            for q in m.topic.queries
+            for past in m.rounds
+            for d in past
+        ),
+    )
+    for match in matches:
+        game = Game(match.key, match.topic, rules, record.competition.seed or 0)
+        for documents, following in pairwise(match.rounds):
+            ranked = game.ranked(ranker, [document.text or "" for document in documents])
+            game = replace(game, rounds=[*game.rounds, ranked])
+            top = max(played.standings[0].score for played in ranked)
+            for slot, document in enumerate(documents):
+                # In a record of bots alone, their texts stand in for the students'.
+                if (document.publisher in humans or not humans) and ranked[slot].standings[
+                    0
+                ].score < top:
+                    yield _Case(game, slot, [d.text or "" for d in following])
+
+
+def _outcomes(cases: Sequence[_Case], edits: Sequence[str], ranker: Ranker) -> list[_Outcome]:
+    measured(
+        ranker,
+        (
+            Pair(q, text)
+            for case, text in zip(cases, edits, strict=True)
+            for q in case.game.topic.queries
+        ),
+    )
+    outcomes = []
+    for case, text in zip(cases, edits, strict=True):
+        game, texts = case.game, list(case.next_texts)
+        texts[case.slot] = text
+        old, new = game.rounds[-1][case.slot], game.ranked(ranker, texts)[case.slot]
+        moves = zip(old.standings, new.standings, strict=True)
+        edit = changes(old.text, text)
+        outcomes.append(
+            _Outcome(
+                game.topic.id,
+                fmean(scaled_promotion(a.position, b.position, len(texts)) for a, b in moves),
+                (edit.added + edit.removed) / max(len(terms(old.text)) + len(terms(text)), 1),
+                any(objection(query, text, game.rules.language) for query in game.topic.queries),
+            )
+        )
+    return outcomes
+
+
+def _row(agent: str, ranker: Ranker, outcomes: Sequence[_Outcome]) -> Row:
+    by_topic = defaultdict(list)
+    for outcome in outcomes:
+        by_topic[outcome.topic].append(outcome.promotion)
+    groups, random = list(by_topic.values()), Random(0)
+    means = sorted(
+        fmean(v for group in random.choices(groups, k=len(groups)) for v in group)
+        for _ in range(2000)
+    )
+    return Row(
+        agent,
+        ranker.spec(),
+        fmean(outcome.promotion for outcome in outcomes),
+        len(outcomes),
+        means[49],
+        means[-50],
+        fmean(outcome.changed for outcome in outcomes),
+        fmean(outcome.stopped for outcome in outcomes),
+    )
+
+
+def _edits(cases: Sequence[_Case], agent: Agent, scratch: Store) -> list[str]:
+    if isinstance(agent, EditingAgent):
+        agent = agent.model_copy(update={"rest": 0})
+    edits = []
+    for done, case in enumerate(cases):
+        progress.report(f"Editing as {agent.kind}", done, len(cases))
+        view, purpose = case.game.view(case.slot), (case.game.key, case.slot, len(case.game.rounds))
+        turn = partial(agent.play, view, draw(0, "promotion", *purpose))
+        edits.append(remembered([*purpose], agent, view, scratch, turn))
+    return edits
+
+
+def _tuned(results: Sequence[list[_Outcome]]) -> tuple[list[_Outcome], list[_Outcome]]:
+    """The best setting's outcomes; and for each topic, those of the best setting on the others."""
+
+    def best(without: str | None) -> list[_Outcome]:
+        return max(results, key=lambda some: sum(o.promotion for o in some if o.topic != without))
+
+    topics = dict.fromkeys(outcome.topic for outcome in results[0])
+    return best(None), [o for topic in topics for o in best(topic) if o.topic == topic]
+
+
+def promotion(
+    record: Record,
+    agents: Sequence[Agent],
+    rankers: Sequence[Ranker],
+    *,
+    tune: bool = False,
+    store: Store | None = None,
+) -> list[Row]:
+    """A row for the students and for each agent, under each ranker."""
+    own = {
+        name: record.competition.rules[name]
+        for name in ("max_terms", "language")
+        if name in record.competition.rules
+    }
+    rules = Rules.read(own | {"copies": "allowed", "guard": False})
+    pinned = [agent.in_language(rules.language).pinned() for agent in agents]
+    rows, scratch = [], MemoryStore()
+    with using(store):
+        for chosen in rankers:
+            ranker = chosen.in_language(rules.language).pinned()
+            if not (cases := list(_cases(record, ranker, rules))):
+                raise Problem("The record needs two whole rounds, with a text that did not win.")
+            recorded = [case.next_texts[case.slot] for case in cases]
+            rows.append(_row("students", chosen, _outcomes(cases, recorded, ranker)))
+            for given, agent in zip(agents, pinned, strict=True):
+                rows.append(
+                    _row(
+                        given.spec(),
+                        chosen,
+                        _outcomes(cases, _edits(cases, agent, scratch), ranker),
+                    )
+                )
+                if tune and agent.grid:
+                    grid = [
+                        dict(zip(agent.grid, values, strict=True))
+                        for values in product(*agent.grid.values())
+                    ]
+                    variants = (agent.model_copy(update=settings) for settings in grid)
+                    same, other = _tuned(
+                        [_outcomes(cases, _edits(cases, v, scratch), ranker) for v in variants]
+                    )
+                    rows.append(_row(f"{given.spec()} (tuned on these topics)", chosen, same))
+                    rows.append(_row(f"{given.spec()} (tuned on other topics)", chosen, other))
+    return rows

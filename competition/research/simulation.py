@@ -1,0 +1,151 @@
+"""Competitions of bots alone, under the live game's own rules."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from statistics import fmean
+from typing import Any
+
+from agents.base import Agent
+from agents.lexical import Lexical
+from competition.records import record
+from competition.records.competition_file import Plan, topic_problem
+from competition.research.games import Game, RecordedMatch, recorded_matches, remembered
+from competition.rules.bots import chances, line_up, take_turn
+from competition.rules.chance import draw
+from rankers import progress
+from rankers.base import Pair, Ranker
+from rankers.errors import Problem
+from rankers.store import MemoryStore, Store, measured, using
+
+
+def _play_round(games: Sequence[tuple[Game, list[Agent]]], ranker: Ranker, scratch: Store) -> None:
+    written = []
+    for done, (game, agents) in enumerate(games):
+        number, texts = len(game.rounds) + 1, list[str]()
+        progress.report(f"Seed {game.seed}, round {number}, matches written", done, len(games))
+        for slot, agent in enumerate(agents):
+            view, tries = game.view(slot), chances(game.seed, game.key, slot, number)
+            copies = partial(game.is_copy, slot)
+            turn = partial(
+                take_turn, agent, view, tries, rules=game.rules, is_copy=copies, taken=texts
+            )
+            earlier = [played.text for past in game.rounds for played in past]
+            key = [game.seed, game.key, slot, game.rules.dump(), earlier, texts]
+            texts.append(remembered(key, agent, view, scratch, turn))
+        written.append((game, texts))
+    measured(
+        ranker,
+        (Pair(q, text) for game, texts in written for text in texts for q in game.topic.queries),
+    )
+    for game, texts in written:
+        game.rounds.append(game.ranked(ranker, texts))
+
+
+def simulate(
+    plan: Plan,
+    *,
+    start: record.Record | None = None,
+    after_round: int = 0,
+    store: Store | None = None,
+) -> record.Record:
+    """Play one match on each of the plan's topics. The same seed gives the same record.
+
+    With `start`, its matches are played on instead, after their first `after_round` rounds.
+    """
+    rules, seed = plan.rules, secrets.randbits(48) if plan.seed is None else plan.seed
+    ranker = plan.ranker.in_language(rules.language).pinned()
+    bots = [(bot.agent.in_language(rules.language).pinned(), bot.per_match) for bot in plan.bots]
+    reserved, fillers = line_up(bots, Lexical())
+    if start is None:
+        matches = [RecordedMatch(topic.id, topic, []) for topic in plan.topics]
+        if problem := next(
+            filter(None, (topic_problem(topic, rules) for topic in plan.topics)), None
+        ):
+            raise Problem(problem)
+    else:
+        matches = [replace(m, rounds=m.rounds[:after_round]) for m in recorded_matches(start)]
+        if not 0 < after_round < rules.rounds or any(len(m.rounds) < after_round for m in matches):
+            raise Problem(
+                f"Start after a whole round of the record, and before round {rules.rounds}."
+            )
+    games = []
+    with using(store):
+        for match in matches:
+            game = Game(match.key, match.topic, rules, seed)
+            for documents in match.rounds:
+                game.rounds.append(
+                    game.ranked(ranker, [document.text or "" for document in documents])
+                )
+            size = len(match.rounds[0]) if match.rounds else rules.seats_per_match
+            if len(reserved) > size:
+                raise Problem(f"{len(reserved)} bots do not fit a match of {size} seats.")
+            agents = reserved + [next(fillers) for _ in range(size - len(reserved))]
+            draw(seed, "slots", match.key).shuffle(agents)
+            games.append((game, agents))
+        scratch = MemoryStore()
+        for _ in range(rules.rounds - (after_round if start else 0)):
+            _play_round(games, ranker, scratch)
+    return _as_record(plan, seed, ranker, matches, games, start)
+
+
+def _as_record(
+    plan: Plan,
+    seed: int,
+    ranker: Ranker,
+    matches: Sequence[RecordedMatch],
+    games: Sequence[tuple[Game, list[Agent]]],
+    start: record.Record | None,
+) -> record.Record:
+    publishers = {p.id: p for p in start.publishers} if start else {}
+    documents, listed = [], []
+    for match, (game, agents) in zip(matches, games, strict=True):
+        warm = len(match.rounds)
+        holders = [[d.publisher for d in past] for past in match.rounds]
+        bots = []
+        for agent in agents:
+            bots.append(key := f"sim{len(publishers) + 1}")
+            publishers[key] = record.Publisher(id=key, kind="bot", agent=agent.dump())
+        holders += [bots] * (len(game.rounds) - warm)
+        seats: dict[str, record.Seat] = {}
+        before = [game.topic.initial_document] * len(agents)
+        for number, (past, names) in enumerate(zip(game.rounds, holders, strict=True), 1):
+            for slot, (played, name) in enumerate(zip(past, names, strict=True)):
+                seat = seats.setdefault(
+                    name, record.Seat(publisher=name, slot=slot, first_round=number)
+                )
+                seat.last_round = number if number <= warm else None
+                placed = zip(game.topic.queries, played.standings, strict=True)
+                documents.append(
+                    record.Document(
+                        docno=f"ROUND-{number:02}-{game.key}-{name}",
+                        round=number,
+                        match=game.key,
+                        topic=game.topic.id,
+                        publisher=name,
+                        text=played.text,
+                        carried_over=None if number <= warm else played.text == before[slot],
+                        points=fmean(standing.points for standing in played.standings),
+                        placements=[record.Placement(query=q, **vars(s)) for q, s in placed],
+                    )
+                )
+            before = [played.text for played in past]
+        listed.append(
+            record.Match(
+                id=game.key, topic=game.topic.id, publishers=[*seats], seats=[*seats.values()]
+            )
+        )
+    pinned: dict[str, Any] = {"rules": plan.rules.dump(), "ranker": ranker.dump()}
+    return record.Record(
+        format=record.FORMAT,
+        competition=record.Competition(slug=plan.slug, title=plan.title, seed=seed, **pinned),
+        topics=[
+            record.Topic(**topic.dump())
+            for topic in {m.topic.id: m.topic for m in matches}.values()
+        ],
+        publishers=sorted(publishers.values(), key=lambda publisher: publisher.id),
+        matches=listed,
+        rounds=[record.Round(number=number + 1, **pinned) for number in range(plan.rules.rounds)],
+        documents=sorted(documents, key=lambda document: document.round),
+    )

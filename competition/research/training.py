@@ -1,0 +1,126 @@
+"""Fitting LambdaMART, and testing it on topics that it has not seen."""
+
+import io
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from competition.records.record import Document, Record
+from rankers import progress
+from rankers.base import Pair, Ranker
+from rankers.errors import Problem
+from rankers.lambdamart import FEATURES, LambdaMART, lightgbm
+from rankers.store import measured, scores
+
+#: The smallest of the 2017 paper's choices, since a course gives far fewer judgments than ClueWeb.
+TREES, LEAVES = 100, 10
+
+
+@dataclass(frozen=True)
+class Contest:
+    """The judged texts that were ranked together."""
+
+    topic: str
+    grades: list[int]
+    features: list[list[float]]
+    pairs: Sequence[Pair] = ()
+
+
+def contests_of(record: Record, ranker: LambdaMART) -> list[Contest]:
+    queries = {topic.id: topic.queries for topic in record.topics}
+    judged: dict[tuple[str, int], list[Document]] = defaultdict(list)
+    for document in record.documents:
+        if document.relevance is not None and document.text is not None:
+            judged[document.match, document.round].append(document)
+    groups = [
+        (documents, [Pair(query, d.text or "") for d in documents])
+        for documents in judged.values()
+        for query in queries[documents[0].topic]
+    ]
+    if ranker.neural:
+        measured(ranker.neural, (pair for _, pairs in groups for pair in pairs))
+    return [
+        Contest(
+            documents[0].topic,
+            [max(d.relevance or 0, 0) for d in documents],
+            ranker.features(pairs),
+            pairs,
+        )
+        for documents, pairs in groups
+    ]
+
+
+def read_letor(text: str) -> list[Contest]:
+    """Lines of `grade qid:N 1:value 2:value ...`, with the features in Rankoff's order."""
+    from sklearn.datasets import load_svmlight_file
+
+    try:
+        rows, grades, queries = load_svmlight_file(
+            io.BytesIO(text.encode()), query_id=True, zero_based=False
+        )
+    except ValueError as error:
+        raise Problem(f"This is not a LETOR file: {error}") from error
+    if rows.shape[1] not in (len(FEATURES), len(FEATURES) + 1) or len(queries) != len(grades):
+        raise Problem(
+            f"Each line needs a qid, and the ranker's {len(FEATURES)} features in its "
+            f"order, or one more for a neural score. This file has {rows.shape[1]}."
+        )
+    contests: dict[int, Contest] = {}
+    for row, grade, query in zip(rows.toarray().tolist(), grades, queries, strict=True):
+        contest = contests.setdefault(query, Contest(str(query), [], []))
+        contest.grades.append(max(int(grade), 0))
+        contest.features.append(row)
+    return list(contests.values())
+
+
+def fit(contests: Sequence[Contest]) -> Any:
+    import numpy as np
+
+    library, grades = lightgbm(), [grade for contest in contests for grade in contest.grades]
+    if max(grades) > 30:
+        raise Problem("Relevance grades must be from 0 to 30.")
+    rows = np.array([row for contest in contests for row in contest.features])
+    data = library.Dataset(rows, grades, group=[len(contest.grades) for contest in contests])
+    settings = {
+        "objective": "lambdarank",
+        "num_leaves": LEAVES,
+        "learning_rate": 0.05,
+        "verbose": -1,
+    }
+    return library.train(
+        settings | {"deterministic": True, "num_threads": 1, "seed": 0}, data, TREES
+    )
+
+
+def ndcg(grades: Sequence[int], found: Sequence[float]) -> float:
+    """At 5, with the grade as the gain. Tied texts share their places."""
+    from sklearn.metrics import ndcg_score
+
+    return float(ndcg_score([grades], [found], k=5)) if len(grades) > 1 else float(grades[0] > 0)
+
+
+def held_out(contests: Sequence[Contest], folds: int) -> list[float]:
+    """Each contest's nDCG@5 under trees that were fitted without its topic."""
+    import numpy as np
+
+    topics = sorted({contest.topic for contest in contests})
+    if len(topics) < 2:
+        raise Problem("Training needs relevance judgments for at least two topics.")
+    fold_of = {topic: index % folds for index, topic in enumerate(topics)}
+    trees = {}
+    for fold in sorted(set(fold_of.values())):
+        progress.report("Fitting", fold, folds)
+        trees[fold] = fit([contest for contest in contests if fold_of[contest.topic] != fold])
+    return [
+        ndcg(c.grades, trees[fold_of[c.topic]].predict(np.array(c.features), num_threads=1))
+        for c in contests
+    ]
+
+
+def baseline(contests: Sequence[Contest], ranker: Ranker) -> list[float]:
+    measured(ranker, (pair for contest in contests for pair in contest.pairs))
+    return [
+        ndcg(c.grades, scores(ranker, c.pairs[0].query, [pair.text for pair in c.pairs]))
+        for c in contests
+    ]

@@ -1,0 +1,46 @@
+"""Bots' seats and turns, the same in a live game and in a simulation."""
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import cycle
+from random import Random
+from typing import TypeVar
+
+from agents.base import Agent, EditingAgent
+from agents.view import SeatView
+from competition.rules.chance import draw
+from competition.rules.settings import Rules
+from rankers.guard import objection
+
+T = TypeVar("T")
+_TRIES = 3
+
+
+def line_up(bots: Sequence[tuple[T, int]], default: T) -> tuple[list[T], Iterator[T]]:
+    """From bots with their seats per match: those that every match has, and those that fill up."""
+    reserved = [bot for bot, per_match in bots for _ in range(per_match)]
+    only_fillers = [bot for bot, per_match in bots if per_match == 0]
+    return reserved, cycle(only_fillers or [bot for bot, _ in bots] or [default])
+
+
+def chances(seed: int, match: str, slot: int, round_number: int) -> Iterator[Random]:
+    return (draw(seed, "bot", match, slot, round_number, attempt) for attempt in range(_TRIES))
+
+
+def take_turn(
+    agent: Agent,
+    view: SeatView,
+    tries: Iterator[Random],
+    *,
+    rules: Rules,
+    is_copy: Callable[[str], bool],
+    taken: Collection[str],
+) -> str:
+    """A bot that edits hands in no copy, nothing that the guard stops, and no other bot's text."""
+    for random in tries:
+        text = agent.play(view, random)
+        if text == view.last_text or not isinstance(agent, EditingAgent):
+            return text
+        stopped = rules.guard and any(objection(q, text, rules.language) for q in view.queries)
+        if not (stopped or text in taken or is_copy(text)):
+            return text
+    return view.last_text

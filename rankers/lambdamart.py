@@ -1,0 +1,118 @@
+"""LambdaMART on LightGBM, over the 25 features of Raifer et al. (2017), appendix A.4.1.
+
+The features are in the order of Microsoft's learning-to-rank sets, followed by the three for
+quality. A model is LightGBM's own text format, which holds no code.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from statistics import fmean
+from typing import Any, Literal, Self
+
+from pydantic import Field
+
+from rankers.analysis import words
+from rankers.base import Pair
+from rankers.bm25 import BM25
+from rankers.errors import Problem, require
+from rankers.lexical import LexicalRanker
+from rankers.lm import QueryLikelihood
+from rankers.model_files import UsesModel
+from rankers.named import NamedRanker
+from rankers.store import measured
+
+FEATURES = (
+    *("covered", "covered_ratio", "length", "idf"),
+    *(
+        f"{s}_{of}"
+        for of in ("tf", "normalised_tf", "tfidf")
+        for s in ("sum", "min", "max", "mean", "variance")
+    ),
+    *("bm25", "dirichlet", "jelinek_mercer", "stopword_ratio", "stopword_cover", "entropy"),
+)
+
+
+def lightgbm() -> Any:
+    return require("lightgbm", "LightGBM", 'Run "make setup". On macOS it also needs libomp.')
+
+
+def _summary(values: Sequence[float]) -> list[float]:
+    mean = fmean(values)
+    return [sum(values), min(values), max(values), mean, fmean((v - mean) ** 2 for v in values)]
+
+
+@lru_cache(maxsize=4)
+def _booster(path: Path, _sha256: str) -> Any:
+    library = lightgbm()
+    try:
+        return library.Booster(model_str=path.read_text())
+    except (library.basic.LightGBMError, ValueError) as error:
+        raise Problem(f"{path} is not a LightGBM model. Make one with train_ranker.") from error
+
+
+class LambdaMART(UsesModel, LexicalRanker):
+    """LambdaMART: trees that were trained on judged texts weigh 25 features of the words."""
+
+    kind: Literal["lambdamart"] = "lambdamart"
+    model: str = Field("", description="A file made by the train_ranker command.")
+    neural: NamedRanker | None = Field(None, description="A ranker whose score is feature 26.")
+
+    def choose_files(self, names: Sequence[str], part: str) -> list[str]:
+        if part not in names:
+            raise Problem(f'"{self.model}" is not a model file. Make one with train_ranker.')
+        return [part]
+
+    def features(self, pairs: Sequence[Pair]) -> list[list[float]]:
+        analysis, statistics = self.analysis()
+        shared = self.model_dump(include={"stemmer", "corpus", "language"})
+        rankers = (
+            BM25(**shared),
+            QueryLikelihood(**shared),
+            QueryLikelihood(smoothing="jelinek_mercer", **shared),
+        )
+        scores = zip(*(ranker.measure(pairs) for ranker in rankers), strict=True)
+        neural = measured(self.neural, pairs) if self.neural else {}
+        rows = []
+        for pair, own_scores in zip(pairs, scores, strict=True):
+            counts, terms = (
+                Counter(analysis.stems(pair.text)),
+                analysis.query_stems(pair.query) or [""],
+            )
+            length, wording = max(counts.total(), 1), words(pair.text)
+            tf, idf = [counts[term] for term in terms], [statistics.idf(term) for term in terms]
+            covered = sum(count > 0 for count in tf)
+            stopwords = [word for word in wording if word in analysis.stopwords]
+            row = [covered, covered / len(terms), counts.total(), sum(idf), *_summary(tf)]
+            row += _summary([count / length for count in tf])
+            row += _summary([count * weight for count, weight in zip(tf, idf, strict=True)])
+            row += [*own_scores, len(stopwords) / max(len(wording) - len(stopwords), 1)]
+            row += [len(set(stopwords)) / len(analysis.stopwords)]
+            row += [-sum(n / length * math.log(n / length) for n in counts.values())]
+            rows.append(row + (self.neural.combine([neural[pair]]) if self.neural else []))
+        return rows
+
+    def _trees(self) -> Any:
+        if not self.model:
+            raise Problem("LambdaMART needs a model. Make one with the train_ranker command.")
+        files = self.files()
+        trees = _booster(files.folder / files.names[0], files.sha256())
+        if trees.num_feature() != len(FEATURES) + bool(self.neural):
+            raise Problem(
+                f"This model takes {trees.num_feature()} features, and the ranker gives "
+                f"{len(FEATURES) + bool(self.neural)}. Set neural as it was in training."
+            )
+        return trees
+
+    def pinned(self) -> Self:
+        self._trees()
+        return super().pinned()
+
+    def measure(self, pairs: Sequence[Pair]) -> list[float]:
+        import numpy as np
+
+        return list(
+            map(float, self._trees().predict(np.array(self.features(pairs)), num_threads=1))
+        )
