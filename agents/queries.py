@@ -93,7 +93,7 @@ class Doc2Query(UsesTransformer, QueryAgent):
 
         tokens = model.tokenizer(
             f"{self.prefix} {description}".strip(), return_tensors="pt", truncation=True
-        )
+        ).to(model.device)
         pool = []
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(seed)

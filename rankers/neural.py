@@ -22,6 +22,7 @@ def _load(class_name: str, folder: Path, _sha256: str) -> Any:
     try:
         if class_name == "Seq2Seq":
             model = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder).float()
+            model.to(library.util.get_device_name())
             model.tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
         else:
             model = getattr(library, class_name)(str(folder), local_files_only=True).float()
