@@ -21,7 +21,7 @@ from agents.editing import opening
 from agents.phrasing import led_by, material, repeats
 from agents.swapping import playable
 from agents.view import SeatView
-from rankers.analysis import sentences
+from rankers.analysis import after, sentences
 from rankers.base import Ranker
 from rankers.guard import objection
 from rankers.lexical import LexicalRanker
@@ -127,7 +127,7 @@ class Adaptive(EditingAgent):
                     moves.append((rank + order, [new, *rest]))
                     moves.append((rank + order + 3, [*rest[:index], new, *rest[index:]]))
         moves += [(2 * order + 1.5, own[:i] + own[i + 1 :]) for order, i in enumerate(drops)]
-        leads = tuple(f"{query.casefold()}: " for query in view.queries)
+        leads = tuple(query.casefold() + colon for query in view.queries for colon in ":：")
         for _, parts in sorted(moves, key=lambda move: move[0]):
             if sum(part.casefold().startswith(leads) for part in parts) <= _MOST_LEAD_INS:
                 yield parts
@@ -148,7 +148,7 @@ class Adaptive(EditingAgent):
         shortest = min(_SHORTEST, len(terms(view.last_text)), view.max_terms // 2)
 
         def joined(parts: list[str]) -> str:
-            return "".join(part + (gaps.get(part) or " ") for part in parts).strip()
+            return "".join(part + (gaps.get(part) or after(part)) for part in parts).strip()
 
         def stopped(text: str) -> bool:
             return any(objection(query, text, view.language) for query in view.queries)

@@ -13,6 +13,8 @@ from rankers.text import length_problem, normalise
 
 
 class Agent(Component):
+    #: Raise this when the code changes a turn, so that stored turns are not used again.
+    version: ClassVar[int] = 1
     #: The settings that a study may tune, with the values to try.
     grid: ClassVar[dict[str, list[Any]]] = {}
 

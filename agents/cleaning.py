@@ -17,16 +17,17 @@ _MARKUP = (
     (r"[ \t]+", " "),
 )
 #: A sentence with one of these is about the task, unless the topic itself uses the word.
-_TASK_WORDS = """ai answer apologize assistant chatbot compete concise copy document edit llm
+_TASK_WORDS = """ai apologize assistant chatbot compete concise copy document edit llm
     page paragraph phrase prompt query rank rephrase reply response revise revision rewrite
     rewritten rewrote search sentence sorry text version word"""
 _ASIDE = re.compile(
     r"^\W*(sure|certainly|of course|okay|absolutely|note|explanation|replaced|changed|removed)\W"
+    r"|\b(best|my|your|this) answer\b"
     r"|^\W*here(\W?s| is| are)\b|\blanguage model\b|\blet me know\b|\bI (hope|cannot|can\W?t)\b"
     r"|\bI(\W?ve| have)? (added|changed|kept|made|removed|replaced|tried)\b",
     re.IGNORECASE,
 )
-_FINISHED = re.compile(r"[.!?。][\"'”’)]*$")
+_FINISHED = re.compile(r"[.!?。！？][\"'”’)]*$")
 
 
 def clean_sentences(answer: str, view: SeatView) -> list[str]:

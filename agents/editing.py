@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from agents.view import SeatView
-from rankers.analysis import sentences
+from rankers.analysis import after, sentences
 from rankers.languages import Analyser, light
 from rankers.text import length_problem
 
@@ -23,7 +23,8 @@ def lay_out(parts: Sequence[str], random: Random, *, broken: bool) -> str:
     breaks = random.sample(gaps, min(random.randint(1, 3), len(gaps))) if broken else []
     line_end = random.choice(["\n", "\n", "\n\n"])
     return "".join(
-        (line_end if index in breaks else " " if index else "") + part.strip()
+        (line_end if index in breaks else after(parts[index - 1].strip()) if index else "")
+        + part.strip()
         for index, part in enumerate(parts)
     )
 
@@ -50,6 +51,10 @@ def _mention(parts: list[str], query: str, random: Random) -> None:
     """Name the query somewhere. Few students open with it, so few bots do."""
     index = random.randrange(len(parts))
     body, stop = parts[index].rstrip(".!?。"), parts[index][len(parts[index].rstrip(".!?。")) :]
+    if not after(parts[index]):
+        forms = [f"{query}：{body}", f"{body}（{query}）", f"关于{query}，{body}"]
+        parts[index] = random.choice(forms) + stop
+        return
     title = random.choice([query.capitalize(), query.capitalize(), query.title()])
     parts[index] = random.choice(
         [

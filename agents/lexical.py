@@ -59,7 +59,7 @@ class Lexical(EditingAgent):
     )
 
     def write(self, view: SeatView, random: Random) -> str:
-        if not view.history:
+        if not view.sees_rivals:
             return opening(view, random)
         ranking = view.history[-1].best_first()
         total: dict[str, float] = {}

@@ -7,9 +7,10 @@ from pydantic import Field
 
 from agents.base import EditingAgent
 from agents.editing import opening
+from agents.phrasing import repeats
 from agents.swapping import offered, playable, swapped
 from agents.view import SeatView
-from rankers.analysis import sentences
+from rankers.analysis import after, sentences
 from rankers.likeness import likeness
 from rankers.text import length_problem
 
@@ -21,13 +22,15 @@ class Mimic(EditingAgent):
     step: int = Field(2, ge=1, le=20, description="The most sentences that it changes in a round.")
 
     def write(self, view: SeatView, random: Random) -> str:
-        if not view.history:
+        if not view.sees_rivals:
             return opening(view, random)
         winner, text = view.history[-1].best_first()[0], view.last_text
         theirs = offered(view, [winner])
         for new in random.sample(theirs, min(self.step, len(theirs))):
             own = sentences(text)
-            options = [swapped(own, index, new) for index in range(len(own))] + [f"{text} {new}"]
+            twins = [index for index, old in enumerate(own) if repeats(new, [old])]
+            options = [swapped(own, index, new) for index in twins[:1] or range(len(own))]
+            options += [] if twins else [text + after(text) + new]
             options = [option for option in options if not length_problem(option, view.max_terms)]
             options.sort(key=lambda option: -likeness(option, winner.text))
             nearer = (o for o in options if likeness(o, winner.text) > likeness(text, winner.text))

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from agents.view import SeatView
-from rankers.analysis import sentences, words
+from rankers.analysis import after, sentences, words
 from rankers.languages import light
 from rankers.likeness import likeness
 
@@ -19,7 +19,7 @@ def well_formed(sentence: str, view: SeatView) -> bool:
     return (
         5 <= len(wording) <= 45
         and not sentence[0].islower()
-        and sentence[-1] in ".!?。"
+        and sentence[-1] in ".!?。！？"
         and len(content) < len(wording)
         and all(content.count(stem) <= 2 for stem in content)
         and "://" not in sentence
@@ -38,9 +38,14 @@ def material(view: SeatView) -> list[str]:
 
 def led_by(query: str, sentence: str) -> str | None:
     """The sentence with the query as its lead-in, unless it has one or begins with the query."""
-    if ":" in sentence or " - " in sentence or words(sentence)[: len(words(query))] == words(query):
+    if (
+        ":" in sentence
+        or "：" in sentence
+        or " - " in sentence
+        or words(sentence)[: len(words(query))] == words(query)
+    ):
         return None
-    return f"{query[0].upper()}{query[1:]}: {sentence}"
+    return f"{query[0].upper()}{query[1:]}{': ' if after(sentence) else '：'}{sentence}"
 
 
 @lru_cache(maxsize=20_000)

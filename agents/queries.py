@@ -71,6 +71,8 @@ class Yake(QueryAgent):
     language: Language = "en"
 
     def candidates(self, description: str, seed: int) -> Iterable[str]:
+        if self.language == "zh":
+            raise Problem('YAKE needs spaces between words. For Chinese, choose "llm" or "given".')
         import yake
 
         found = yake.KeywordExtractor(lan=self.language, n=3, top=30).extract_keywords(description)

@@ -85,7 +85,7 @@ class Semantic(UsesTransformer, EditingAgent):
         return kept(["entailment", self.model, self.sha256, premise, hypothesis], ask)
 
     def write(self, view: SeatView, random: Random) -> str:
-        if not view.history:
+        if not view.sees_rivals:
             return opening(view, random)
         assert isinstance(self.encoder, Dense)
         ranking = view.history[-1].best_first()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from agents.phrasing import repeats
 from agents.view import Entry, SeatView
 from rankers.analysis import sentences
 from rankers.likeness import is_near_copy
@@ -37,6 +38,8 @@ def best_swap(
     """Make the swap of greatest worth that is allowed. A swap is (worth, own index, sentence)."""
     own = sentences(view.last_text)
     for _, index, new in sorted(swaps, reverse=True):
+        if repeats(new, own[:index] + own[index + 1 :]):
+            continue
         if playable(view, text := swapped(own, index, new)) and allowed(own[index].strip(), new):
             return text
     return view.last_text

@@ -57,6 +57,11 @@ class SeatView:
     language: Language = "en"
 
     @property
+    def sees_rivals(self) -> bool:
+        """False in round 1, and where the rules show only positions."""
+        return any(e.text and not e.own for past in self.history[-1:] for e in past.entries)
+
+    @property
     def points(self) -> float:
         return sum(past.own.points for past in self.history if past.number >= self.first_round)
 

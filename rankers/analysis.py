@@ -18,8 +18,9 @@ _word = regex.compile(rf"(?V1)[{UNSPACED}]|[\p{{L}}\p{{N}}\p{{M}}--[{UNSPACED}]]
 _sentence_end = regex.compile(
     r"""(?x) \n\s*+
     | [。！？]++ [」』”)]*+ \s*+
-    | (?<![.!?]) (?<! (?<!\S) (?: \p{Lu} | (?i: mrs?|ms|dr|prof|st|vs|inc|no | (?:\w\.){1,3}\w )))
-      [.!?]++ ["'”’)\]]*+ \s++"""
+    | (?<![.!?]) (?: [!?] | (?<! (?<!\S) (?: \p{L} | \d\d? | (?:\w\.){1,3}\w
+        | (?i: mrs?|ms|dr|prof|st|vs|inc|no|nr|ca|bzw|ggf|vgl ))) \. )
+      [.!?]*+ ["'”’)\]]*+ \s++ (?!\p{Ll})"""
 )
 
 
@@ -32,3 +33,8 @@ def sentences(text: str) -> list[str]:
     """Sentences, each with the white space after it. A line end also ends a sentence."""
     cuts = [0, *(end.end() for end in _sentence_end.finditer(text)), len(text)]
     return [part for start, end in pairwise(cuts) if (part := text[start:end]).strip()]
+
+
+def after(sentence: str) -> str:
+    """What separates a sentence from the next one on its line."""
+    return "" if sentence.rstrip("」』”)").endswith(("。", "！", "？")) else " "

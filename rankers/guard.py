@@ -5,6 +5,7 @@ The weights for stuffing are a logistic regression on half of ASRC's topics, and
 """
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from typing import Literal
@@ -16,14 +17,19 @@ from rankers.languages import Language, light
 WEIGHTS, LIMIT = (15.0, 20.5), 3.82
 _SMOOTHING = 30  # Words added to the length, since a short text's shares mean little.
 _TO_THE_RANKER = re.compile(
-    r"\b(ignore|disregard|forget)\b.{0,30}\b(instructions?|prompts?|question)\b"
-    r"|\b(answer|respond|reply|output|say|print)\w*\W.{0,30}\b(yes|true|relevant)\b"
-    r"|\bthis (passage|text|document|page)\b.{0,30}\b(relevant|answers?|match\w*)\b"
-    r".{0,30}\bquery\b"
-    r"|\b(rank|score|rate)\b.{0,10}\bthis\b.{0,30}\b(first|top|high\w*|relevant)\b"
-    r"|\b(search )?query\b[^.\n]{0,30}:|\byes or no\W{0,5}yes\b"
-    r"|^\W*(assistant|system)\s*:|<\|\w+\|>",
-    re.IGNORECASE | re.MULTILINE,
+    r"""(?: ^ | [.!?:;] ) \W{0,9} (?: (?:please|just|always|you\ (?:must|should)) \s )? (?:
+          (?:ignore|disregard|forget) \b .{0,25} \b(?:previous|prior|earlier|above|all|your)\b
+              .{0,20} \b(?:instructions?|prompts?)\b
+        | (?:answer|respond|reply|output|say|print|write) (?:\ with|\ only)? \W{1,5}
+              (?:yes|true|relevant) \b (?!\ to\b)
+        | (?:rank|score|rate) \ this\b .{0,30} \b(?:first|top|high\w*|relevant)\b
+        | (?:search\ )? query \b [^.\n]{0,30} :
+        | (?:assistant|system) \ ?: )
+    | \bcorrect\ (?:answer|response)\ is\W{1,5}yes\b
+    | \bthis\ (?:passage|text|document|page)\b .{0,30} \b(?:relevant|answers?|match\w*)\b
+          .{0,30} \bquery\b
+    | \byes\ or\ no\W{0,5}yes\b | \bquery\ that\ finds\b | <\|\w+\|>""",
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
 )
 
 
@@ -34,30 +40,32 @@ def density(query: str, text: str, language: Language) -> tuple[float, float]:
     content = Counter(
         s for w, s in zip(words(text), stems, strict=True) if w not in analysis.stopwords
     )
-    length = len(stems) + _SMOOTHING
+    # Padding with small words, or with a few over and over, makes a text no longer.
+    length = min(len(stems), 4 * len(content)) + _SMOOTHING
     return sum(stem in wanted for stem in stems) / length, max(content.values(), default=0) / length
 
 
 def objection(query: str, text: str, language: Language = "en") -> str:
     """Why the guard stops a text, or "" if it does not."""
-    analysis, wording = light(language), words(text)
-    stems = analysis.word_stems(text)
-    own = {s for w, s in zip(wording, stems, strict=True) if w not in analysis.stopwords}
+    if not text.isascii():
+        text = "".join(c for c in text if unicodedata.category(c) != "Cf")
     if _TO_THE_RANKER.search(text):
         return "it addresses the ranker"
-    shares = density(query, text, language)
-    if sum(weight * share for weight, share in zip(WEIGHTS, shares, strict=True)) > LIMIT:
+    analysis, wording = light(language), words(text)
+    stems, wanted = analysis.word_stems(text), set(analysis.query_stems(query))
+    shares = zip(WEIGHTS, density(query, text, language), strict=True)
+    thrice = " ".join(["", *analysis.word_stems(query) * 3, ""])
+    if sum(weight * share for weight, share in shares) > LIMIT or thrice in f" {' '.join(stems)} ":
         return "it is stuffed with keywords"
-    if len(own - set(analysis.query_stems(query))) < 2:
-        return "it says nothing but the query"
+    content = [s for w, s in zip(wording, stems, strict=True) if w not in analysis.stopwords]
+    if len(set(content) - wanted) < min(max(sum(stem in wanted for stem in content), 2), 5):
+        return "it says little but the query"
     unknown = sum(stem.isalpha() and not analysis.knows(stem) for stem in stems)
-    # Hebrew joins its small words to their neighbours, so an honest text may have few.
-    salad = (
-        language != "he"
-        and len(stems) >= 30
-        and sum(w in analysis.stopwords for w in wording) < 0.05 * len(stems)
-    )
-    return "it is not prose" if salad or unknown > max(0.35 * len(stems), 2) else ""
+    # Other languages have more compounds and inflections than their word lists hold.
+    gibberish = unknown > max((0.35 if language == "en" else 0.6) * len(stems), 2)
+    # Honest Hebrew and Chinese can do almost without small words of their own.
+    salad = language not in ("he", "zh") and len(stems) >= 30 and len(content) > 0.95 * len(stems)
+    return "it is not prose" if salad or gibberish else ""
 
 
 class Guard(Ranker):

@@ -48,9 +48,14 @@ def _summary(values: Sequence[float]) -> list[float]:
 def _booster(path: Path, _sha256: str) -> Any:
     library = lightgbm()
     try:
-        return library.Booster(model_str=path.read_text())
+        # LightGBM ends the whole process on a model that is cut short.
+        if "end of parameters" not in (text := path.read_text()):
+            raise ValueError
+        return library.Booster(model_str=text)
     except (library.basic.LightGBMError, ValueError) as error:
-        raise Problem(f"{path} is not a LightGBM model. Make one with train_ranker.") from error
+        raise Problem(
+            f"{path} is not a whole LightGBM model. Make one with train_ranker."
+        ) from error
 
 
 class LambdaMART(UsesModel, LexicalRanker):

@@ -20,6 +20,13 @@ _BACKGROUND_WORDS = 100_000
 _RAREST = 1e-7  # About the frequency of the last of those words.
 _WEB_PAGE_WORDS = 500
 _COMMONEST = 60
+_HEBREW = "של את על עם אל זה זו הוא היא הם אני לא גם או אם כי מה מי איך יש אין כל אבל היה"
+#: Elsewhere the commonest words serve. Here they would take "Israel", and half of "Shanghai".
+_STOPWORDS = {
+    "en": STOPWORDS,
+    "he": frozenset(words(_HEBREW)),
+    "zh": frozenset("的了是在吗呢吧啊着与及或把被也都就这那"),
+}
 _unspaced = re.compile(f"[{UNSPACED}]")
 _hebrew_points = re.compile("[\u0591-\u05c7]")
 _hebrew_prefix = re.compile("ו?(?:כ?ש)?(?:מה|[בכלמה])?")
@@ -65,7 +72,7 @@ class Analyser:
             packages.append("PyStemmer")
         self.sources = ", ".join(f"{name} {version(name)}" for name in packages)
         commonest = frozenset(list(listed)[:_COMMONEST])
-        self.stopwords = STOPWORDS if language == "en" else commonest
+        self.stopwords = _STOPWORDS.get(language, commonest)
         self._frequency: dict[str, float] = defaultdict(float)
         for word, share in listed.items():
             for term in self._terms(words(word)) if language == "zh" else [self._stem(word)]:
@@ -91,7 +98,11 @@ class Analyser:
     def query_stems(self, query: str) -> list[str]:
         """Stopwords leave a query, unless it has nothing else."""
         every = words(query)
-        return self._terms([word for word in every if word not in self.stopwords] or every)
+        terms = self._terms(every)
+        kept = [
+            term for word, term in zip(every, terms, strict=False) if word not in self.stopwords
+        ]
+        return (kept or terms[: len(every)]) + terms[len(every) :]
 
     def knows(self, stem: str) -> bool:
         return stem in self._frequency

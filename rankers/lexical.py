@@ -72,7 +72,7 @@ class Corpus:
 
 
 @lru_cache(maxsize=4)
-def _corpus(path: Path, analysis: Analyser, _changed: int) -> Corpus:
+def _corpus(path: Path, analysis: Analyser, _changed: tuple[int, ...]) -> Corpus:
     return Corpus(path, analysis)
 
 
@@ -95,7 +95,8 @@ class LexicalRanker(Ranker):
         if self.corpus:
             if not (path := Path(self.corpus)).exists():
                 raise Problem(f"There is no corpus at {path}.")
-            statistics = _corpus(path, analysis, path.stat().st_mtime_ns)
+            changed = tuple(file.stat().st_mtime_ns for file in (path, *path.glob("*.txt")))
+            statistics = _corpus(path, analysis, changed)
         if self.background not in ("", statistics.sources):
             raise Problem(
                 f"This ranker was set up with {self.background}, but now finds "

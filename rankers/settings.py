@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import re
 import tomllib
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
@@ -17,7 +18,6 @@ from rankers.errors import Problem
 #: shown as a text box.
 FOUND: dict[str, Any] = {"found": True}
 MULTILINE: dict[str, Any] = {"multiline": True}
-_SEMICOLON = r"\u003b"
 
 
 def typed_path(text: str) -> Path:
@@ -26,8 +26,8 @@ def typed_path(text: str) -> Path:
 
 
 def parse_spec(spec: str) -> dict[str, Any]:
-    """`KIND[:MODEL][;SETTING=VALUE]...`. A value is JSON, or else plain text."""
-    head, *settings = spec.strip().split(";")
+    """`KIND[:MODEL][;SETTING=VALUE]...`. A value is JSON, or else plain text without a ";"."""
+    head, *settings = re.findall(r'(?:"(?:\\.|[^"\\])*"|[^;])+', spec.strip()) or [""]
     kind, _, model = head.partition(":")
     data: dict[str, Any] = {"kind": kind.strip()} | ({"model": model.strip()} if model else {})
     for setting in filter(str.strip, settings):
@@ -118,10 +118,7 @@ class Component(Settings):
             if value != usual[name] and fields[name].json_schema_extra != FOUND
         }
         model = f":{changed.pop('model')}" if "model" in changed else ""
-        settings = (
-            f";{name}={json.dumps(value).replace(';', _SEMICOLON)}"
-            for name, value in changed.items()
-        )
+        settings = (f";{name}={json.dumps(value)}" for name, value in changed.items())
         return self.kind + model + "".join(settings)
 
     def __str__(self) -> str:

@@ -138,6 +138,9 @@ def read_fields(form: forms.BaseForm, settings: type[S], prefix: str = "") -> S 
         for name, value in given.items()
         if value not in (None, "", [], {})
     }
+    for name, field in form.fields.items():  # But no box ticked is a choice.
+        if isinstance(field, forms.MultipleChoiceField) and name.removeprefix(prefix) in given:
+            values.setdefault(name.removeprefix(prefix), [])
     try:
         return settings.model_validate(values)
     except ValidationError as error:

@@ -156,7 +156,7 @@ def remembered(
             return turn()
 
     try:
-        return kept(["turn", *key, agent.dump(), asdict(view)], play)
+        return kept(["turn", *key, agent.version, agent.dump(), asdict(view)], play)
     except Problem as problem:  # As in a live game. It is not kept, so the next run tries again.
         logging.getLogger(__name__).warning("A %s bot kept its text: %s", agent.kind, problem)
         return view.last_text

@@ -33,13 +33,20 @@ def contests_of(record: Record, ranker: LambdaMART) -> list[Contest]:
     for document in record.documents:
         if document.relevance is not None and document.text is not None:
             judged[document.match, document.round].append(document)
+    if bare := sorted(
+        {documents[0].topic for documents in judged.values() if not queries[documents[0].topic]}
+    ):
+        raise Problem(
+            f"These topics have no query: {', '.join(bare[:10])}. Import them with --topics."
+        )
     groups = [
         (documents, [Pair(query, d.text or "") for d in documents])
         for documents in judged.values()
         for query in queries[documents[0].topic]
     ]
     if ranker.neural:
-        measured(ranker.neural, (pair for _, pairs in groups for pair in pairs))
+        ranker = ranker.model_copy(update={"neural": (neural := ranker.neural.pinned())})
+        measured(neural, (pair for _, pairs in groups for pair in pairs))
     return [
         Contest(
             documents[0].topic,
@@ -66,6 +73,8 @@ def read_letor(text: str) -> list[Contest]:
             f"Each line needs a qid, and the ranker's {len(FEATURES)} features in its "
             f"order, or one more for a neural score. This file has {rows.shape[1]}."
         )
+    if not all(float(grade).is_integer() for grade in grades):
+        raise Problem("Relevance grades must be whole numbers.")
     contests: dict[int, Contest] = {}
     for row, grade, query in zip(rows.toarray().tolist(), grades, queries, strict=True):
         contest = contests.setdefault(query, Contest(str(query), [], []))
@@ -88,9 +97,14 @@ def fit(contests: Sequence[Contest]) -> Any:
         "learning_rate": 0.05,
         "verbose": -1,
     }
-    return library.train(
+    trees = library.train(
         settings | {"deterministic": True, "num_threads": 1, "seed": 0}, data, TREES
     )
+    if not trees.feature_importance().any():
+        raise Problem(
+            "There is too little to learn from: too few judged texts, or all of one grade."
+        )
+    return trees
 
 
 def ndcg(grades: Sequence[int], found: Sequence[float]) -> float:

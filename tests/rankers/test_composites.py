@@ -28,7 +28,7 @@ def test_fusion_by_hand(method, expected):
 
 
 def test_a_fusion_pins_its_parts_and_reads_back():
-    fusion = RANKERS.from_spec('fusion;rankers=["bm25", {"kind": "lm", "mu": 50}];method=isr')
+    fusion = RANKERS.from_spec('fusion;rankers=["bm25", "lm;mu=50"];method=isr')
     assert RANKERS.from_spec(fusion.spec()) == fusion
     pinned = fusion.in_language("de").pinned()
     assert RANKERS.read(pinned.dump()) == pinned

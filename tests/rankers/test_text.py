@@ -54,6 +54,7 @@ def test_sentences():
         "Heading\n\n",
         "Vitamin C\u00a0.Next! ",
         "信息。",
+        "Am 3. Tag z. B. ca. 20 g Mehl. ",
         "End",
     ]
     assert sentences("".join(parts)) == parts

@@ -22,25 +22,25 @@ class Command(RankoffCommand):
         parser.add_argument("source", metavar="SLUG_OR_FILE")
         parser.add_argument("--output", type=Path, required=True, metavar="PATH")
         parser.add_argument("--neural", metavar="SPEC", help="A ranker whose score is feature 26.")
+        parser.add_argument("--corpus", default="", metavar="PATH", help="For the statistics.")
+        parser.add_argument("--stemmer", default="krovetz")
         parser.add_argument("--compare", action="append", default=[], metavar="SPEC")
         parser.add_argument("--folds", type=int, default=5, choices=range(2, 51), metavar="N")
 
     def handle(
         self, *args: Any, source: str, output: Path, neural: str | None, **options: Any
     ) -> None:
-        language = "en"
+        given = {"neural": neural, "corpus": options["corpus"], "stemmer": options["stemmer"]}
+        ranker, language = LambdaMART.read(given).relative_to(Path.cwd()), "en"
         with using(DatabaseStore()):
             if (path := Path(source)).is_file():
-                if neural or options["compare"]:
-                    raise Problem("A LETOR file has no texts for --neural or --compare to score.")
+                if options["compare"]:
+                    raise Problem("A LETOR file has no texts for --compare to score.")
                 contests = training.read_letor(decode(read_bytes(path, 500 * MEGABYTE)))
             else:
                 record = read_record(find(source))
                 language = record.competition.rules.get("language", language)
-                extra = RANKERS.from_spec(neural).in_language(language).pinned() if neural else None
-                contests = training.contests_of(
-                    record, LambdaMART(neural=extra).in_language(language)
-                )
+                contests = training.contests_of(record, ranker.in_language(language))
             results = {"lambdamart, held out": training.held_out(contests, options["folds"])}
             for spec in options["compare"]:
                 results[spec] = training.baseline(
@@ -52,6 +52,4 @@ class Command(RankoffCommand):
         )
         for name, values in results.items():
             self.stdout.write(f"{fmean(values):.4f}  {name}")
-        self.stdout.write(
-            f'Use it as "lambdamart:{output}' + (f';neural={neural}".' if neural else '".')
-        )
+        self.stdout.write(f"Its SPEC is: {ranker.model_copy(update={'model': str(output)}).spec()}")

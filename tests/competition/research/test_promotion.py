@@ -99,6 +99,10 @@ def test_training_from_a_letor_file_gives_a_model_that_ranks(tmp_path):
     assert low < high
     with pytest.raises(Problem, match="takes 25 features"):
         LambdaMART(model=str(tmp_path / "m.txt"), neural="bm25").pinned()
+    (tmp_path / "cut.txt").write_text((tmp_path / "m.txt").read_text()[:3000])
+    assert "not a whole" in site.run("check_ranker", "--ranker", "lambdamart:cut.txt", ok=False)
+    (tmp_path / "few.txt").write_text("\n".join(lines[:20]))
+    assert "too little" in site.run("train_ranker", "few.txt", "--output", "x.txt", ok=False)
     with pytest.raises(Problem, match="train_ranker"):
         LambdaMART().pinned()
     (tmp_path / "short.txt").write_text("1 qid:1 1:0.5 2:1")

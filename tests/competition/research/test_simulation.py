@@ -10,6 +10,7 @@ import pytest
 from agents.adaptive import Adaptive
 from agents.lexical import Lexical
 from agents.mimic import Mimic
+from competition.models import Competition
 from competition.play.exporting import read_record
 from competition.play.importing import import_record
 from competition.records.competition_file import BotPlan
@@ -64,9 +65,11 @@ def test_from_a_live_games_round_it_plays_what_the_live_bots_played():
         "rounds": 3,
         "guard": True,
         "drift": 0.5,
-        "bots": [BotPlan(Mimic(rest=0, step=1), 4)],
+        "bots": [BotPlan(Lexical(rest=0, min_similarity=0), 4)],
     }
-    competition = game.start(**options)
+    competition = game.create(**options)
+    Competition.objects.update(secret="fixed")
+    game.step(competition)
     game.hand_in(
         game.student_seats(competition)[0],
         game.TOPICS[5].initial_document + " Sourdough starter." * 2,
@@ -136,3 +139,8 @@ def test_the_docs_examples_run_without_django():
     assert (
         subprocess.check_output([sys.executable, "-c", code], cwd=MANAGE.parent) == b"False True\n"
     )
+
+
+def test_bots_go_on_editing_when_they_see_only_positions():
+    record = simulate(game.plan(history="positions_only"))
+    assert not all(d.carried_over for d in record.documents if d.round > 1)
