@@ -113,7 +113,7 @@ class Component(Settings):
         required = {name: value for name, value in self if fields[name].is_required()}
         usual = type(self).model_validate(required).dump() | dict.fromkeys(required)
         changed = {
-            name: value
+            name: _briefly(getattr(self, name), value)
             for name, value in self.dump().items()
             if value != usual[name] and fields[name].json_schema_extra != FOUND
         }
@@ -123,6 +123,13 @@ class Component(Settings):
 
     def __str__(self) -> str:
         return self.kind
+
+
+def _briefly(value: Any, dumped: Any) -> Any:
+    """A setting for a SPEC, in which a component is itself a SPEC."""
+    if isinstance(value, tuple):
+        return list(map(_briefly, value, dumped))
+    return value.spec() if isinstance(value, Component) else dumped
 
 
 C = TypeVar("C", bound=Component)
