@@ -1,5 +1,6 @@
 """Words and sentences, in any language."""
 
+import unicodedata
 from itertools import pairwise
 
 import regex
@@ -26,7 +27,7 @@ _sentence_end = regex.compile(
 
 def words(text: str) -> list[str]:
     """In small letters. In a script without spaces, each character is a word."""
-    return list(_word.findall(text.casefold()))
+    return list(_word.findall(unicodedata.normalize("NFC", text.casefold())))
 
 
 def sentences(text: str) -> list[str]:

@@ -59,6 +59,7 @@ def test_a_changed_corpus_never_stands_in(corpus, tmp_path):
     [
         ("de", "die alten Häuser", "Ein altes Haus am See.", "Die Katze und die Maus, die rennen."),
         ("he", "מסעדה טובה", "אכלנו במסעדה ליד הים", "הרכבת יצאה באיחור גדול"),
+        ("de", "Käse", "Alter Ka\u0308se schmeckt.", "Alter Wein schmeckt."),
         ("he", "בית ספר", "בית ספר חדש נפתח", "ספר חדש יצא לאור"),
         ("zh", "上海", "上海是一座大城市。", "海水是咸的，海很大。"),
         ("zh", "信息检索", "我们学习信息检索课程。", "他休息时检查绳索和信。"),
