@@ -32,7 +32,7 @@ def test_an_instructor_sets_up_and_runs_a_game_from_forms(admin, visit):
 
     ada, _ = csv.DictReader(downloaded(admin, "Sign-in links (CSV)").splitlines())
     student = visit(ada["link"])
-    submit(student, "River otters, river otters.")
+    submit(student, "River otters swim well, eat fish, and sleep in dens by the river.")
     follow(admin, "Close round 1…")
     expect(admin.locator(".page")).to_contain_text("1 of 2 student seats")
     press(admin, "Close round 1")

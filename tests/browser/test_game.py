@@ -66,7 +66,7 @@ def test_one_person_plays_the_demo_through_on_a_phone(site, visit):
     )
     assert_accessible(page)
     for number in range(1, 6):
-        submit(page, f"{page.inner_text('h1').strip()}. {page.input_value('#text')}")
+        submit(page, f"My own notes on {page.inner_text('h1').strip()}, now in draft {number}.")
         press(page, f"End round {number} and rank")
         expect(page.locator("#results-heading")).to_contain_text(f"Round {number}:")
     page.locator(".result.own .diff summary").click()

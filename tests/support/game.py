@@ -35,9 +35,12 @@ def plan(students=2, topics=1, **options):
     return replace(base, **options)
 
 
-def create(**options):
+def create(secret="test secret 1", **options):
+    """The secret deals the bots' slots, and so their chance. None leaves the site's own."""
     planned = plan(**options)
     competition = create_competition(planned)
+    competition.secret = secret or competition.secret
+    competition.save(update_fields=["secret"])
     keep_trial(
         competition,
         try_out(planned.ranker, [bot.agent for bot in planned.bots], planned.rules.language),

@@ -10,7 +10,6 @@ import pytest
 from agents.adaptive import Adaptive
 from agents.lexical import Lexical
 from agents.mimic import Mimic
-from competition.models import Competition
 from competition.play.exporting import read_record
 from competition.play.importing import import_record
 from competition.records.competition_file import BotPlan
@@ -67,9 +66,7 @@ def test_from_a_live_games_round_it_plays_what_the_live_bots_played():
         "drift": 0.5,
         "bots": [BotPlan(Lexical(rest=0, min_similarity=0), 4)],
     }
-    competition = game.create(**options)
-    Competition.objects.update(secret="fixed")
-    game.step(competition)
+    competition = game.start(secret="fixed", **options)
     game.hand_in(
         game.student_seats(competition)[0],
         game.TOPICS[5].initial_document + " Sourdough starter." * 2,

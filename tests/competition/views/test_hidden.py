@@ -34,7 +34,6 @@ def receivable(player):
 def play(bots, script=None):
     """Play with bots; or, given what they handed in, with students in their seats."""
     competition = game.create(bots=bots, rounds=2)
-    Competition.objects.update(secret="the same in both worlds")
     game.step(competition)
     rivals = list(Seat.objects.filter(publisher__kind="bot"))
     for n, seat in enumerate(rivals if script is not None else ()):
@@ -100,7 +99,7 @@ def test_no_secret_reaches_a_student():
 def test_a_bots_seat_and_name_do_not_follow_from_the_seed():
     slots, names = set(), set()
     for n in range(12):
-        game.start(slug=f"c{n}", students=4)
+        game.start(slug=f"c{n}", students=4, secret=None)
         seat = Seat.objects.filter(publisher__kind="bot").last()
         slots.add(seat.slot)
         names.add(seat.pseudonym)
