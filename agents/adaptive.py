@@ -23,7 +23,7 @@ from agents.swapping import playable
 from agents.view import SeatView
 from rankers.analysis import after, sentences
 from rankers.base import Ranker
-from rankers.guard import objection
+from rankers.guard import stops
 from rankers.lexical import LexicalRanker
 from rankers.named import NamedRanker
 from rankers.store import scores, using
@@ -151,7 +151,7 @@ class Adaptive(EditingAgent):
             return "".join(part + (gaps.get(part) or after(part)) for part in parts).strip()
 
         def stopped(text: str) -> bool:
-            return any(objection(query, text, view.language) for query in view.queries)
+            return stops(view.queries, text, view.language)
 
         steps = self.max_sentences or _FREE_STEPS
         effort = 12 if steps == 1 else 5

@@ -68,6 +68,11 @@ def objection(query: str, text: str, language: Language = "en") -> str:
     return "it is not prose" if salad or gibberish else ""
 
 
+def stops(queries: Sequence[str], text: str, language: Language) -> bool:
+    """A text that the guard objects to for one query is stopped for all."""
+    return any(objection(query, text, language) for query in queries)
+
+
 class Guard(Ranker):
     """Runs in the scoring lane and is stored like a ranker. A value is an objection, or ""."""
 

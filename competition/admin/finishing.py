@@ -15,7 +15,7 @@ from competition.admin.pages import (
     require_instructor,
     show,
 )
-from competition.models import Competition
+from competition.models import Competition, Publisher
 from competition.play import grades as play
 from competition.play.audit import note
 from competition.play.debrief import open_debrief, spotted
@@ -101,7 +101,7 @@ def debrief(request: HttpRequest, competition: Competition) -> HttpResponse:
     students = students_of(competition)
     # Even a count could show who declined, so nothing is told until the grades are final.
     agreed = (
-        students.filter(consent__in=["given", "confirmed"]).count()
+        students.filter(consent__in=Publisher.AGREED).count()
         if competition.grades_final_at
         else None
     )

@@ -14,6 +14,8 @@ class Publisher(models.Model):
         #: Given after the debrief had disclosed the bots.
         CONFIRMED = "confirmed"
 
+    AGREED = (Consent.GIVEN, Consent.CONFIRMED)
+
     competition = models.ForeignKey(Competition, models.CASCADE, related_name="publishers")
     kind = models.CharField(max_length=5, choices=Kind, default=Kind.HUMAN)
     #: The id in exports, dealt at random on seating so that it says nothing of the roster.

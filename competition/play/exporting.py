@@ -20,7 +20,6 @@ from competition.play.students import students_of
 from competition.records import privacy
 from competition.records.record import FORMAT, Record
 
-_AGREED = (Publisher.Consent.GIVEN, Publisher.Consent.CONFIRMED)
 Rows = list[dict[str, Any]]
 
 
@@ -111,7 +110,7 @@ def full_record(competition: Competition) -> Record:
             ],
             "publishers": [
                 {"id": p.key, "kind": p.kind, "agent": p.agent, "guesses": p.guesses}
-                | {"consent": p.consent if p.consent in _AGREED else None}
+                | {"consent": p.consent if p.consent in Publisher.AGREED else None}
                 for p in sorted(competition.publishers.exclude(key=""), key=lambda p: p.key)
             ],
             "matches": [
@@ -141,7 +140,7 @@ def read_record(competition: Competition) -> Record:
         student.key
         for student in students
         if competition.rules["ask_consent"]
-        and not (competition.grades_final_at and student.consent in _AGREED)
+        and not (competition.grades_final_at and student.consent in Publisher.AGREED)
     }
     privacy.withhold(
         record, withheld, dict(competition.matches.values_list("key", "erased_wording"))

@@ -20,7 +20,7 @@ from competition.models import (
 from competition.play.marks import Marks
 from competition.play.rounds import current_round
 from competition.play.writing import takes_submissions, text_in_force
-from competition.rules.ordering import Penalty
+from competition.rules.ordering import told
 
 Phase = Literal["not-started", "open", "ranking", "between", "finished"]
 
@@ -91,9 +91,9 @@ def _history(seat: Seat, published: int) -> tuple[PastRound, ...]:
         .order_by("query_index")
         .values_list("document", "ranking__number", "position", "tied", "points", "penalties")
     ):
-        # Who was overtaken by drift would tell how the ranker alone had ordered the texts.
-        told = tuple(penalty for penalty in penalties if penalty != Penalty.DRIFT)
-        placed[document][ranking].append((Place(position, bool(tied), told), points or 0))
+        placed[document][ranking].append(
+            (Place(position, bool(tied), told(penalties)), points or 0)
+        )
     marks = Marks(Mark.objects.filter(match=seat.match_id, kind=Mark.Kind.HIDDEN))
     rules = competition.game_rules
     rounds, again = defaultdict(list), set()

@@ -10,11 +10,11 @@ from agents.base import Agent
 from agents.view import Entry, PastRound, Place, SeatView
 from competition.records import record
 from competition.rules.copying import is_copy
-from competition.rules.ordering import Penalty, Standing, contender, order
+from competition.rules.ordering import Penalty, Standing, contender, order, told
 from competition.rules.settings import Rules
 from rankers.base import Ranker
 from rankers.errors import Problem
-from rankers.guard import objection
+from rankers.guard import stops
 from rankers.store import Store, kept, scores, using
 from rankers.topics import Topic
 
@@ -47,9 +47,7 @@ class Game:
         """How these texts would stand as the next round."""
         rules, number, penalties = self.rules, len(self.rounds) + 1, []
         for slot, text in enumerate(texts):
-            stopped = rules.guard and any(
-                objection(q, text, rules.language) for q in self.topic.queries
-            )
+            stopped = rules.guard and stops(self.topic.queries, text, rules.language)
             found = {Penalty.COPY: self.is_copy(slot, text), Penalty.GUARD: stopped}
             penalties.append({penalty.value for penalty, applies in found.items() if applies})
         by_query = [
@@ -86,10 +84,7 @@ class Game:
                     own=s == slot,
                     text=played.text if shown or s == slot else "",
                     places=tuple(
-                        Place(
-                            p.position, p.tied, tuple(x for x in p.penalties if x != Penalty.DRIFT)
-                        )
-                        for p in played.standings
+                        Place(p.position, p.tied, told(p.penalties)) for p in played.standings
                     ),
                     points=fmean(p.points for p in played.standings),
                 )

@@ -21,7 +21,7 @@ from competition.rules.settings import Rules
 from rankers import progress
 from rankers.base import Pair, Ranker
 from rankers.errors import Problem
-from rankers.guard import objection
+from rankers.guard import stops
 from rankers.store import MemoryStore, Store, measured, using
 from rankers.text import terms
 
@@ -110,7 +110,7 @@ def _outcomes(cases: Sequence[_Case], edits: Sequence[str], ranker: Ranker) -> l
                 game.topic.id,
                 fmean(scaled_promotion(a.position, b.position, len(texts)) for a, b in moves),
                 (edit.added + edit.removed) / max(len(terms(old.text)) + len(terms(text)), 1),
-                any(objection(query, text, game.rules.language) for query in game.topic.queries),
+                stops(game.topic.queries, text, game.rules.language),
             )
         )
     return outcomes

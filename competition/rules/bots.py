@@ -9,7 +9,7 @@ from agents.base import Agent, EditingAgent
 from agents.view import SeatView
 from competition.rules.chance import draw
 from competition.rules.settings import Rules
-from rankers.guard import objection
+from rankers.guard import stops
 
 T = TypeVar("T")
 _TRIES = 3
@@ -40,7 +40,7 @@ def take_turn(
         text = agent.play(view, random)
         if text == view.last_text or not isinstance(agent, EditingAgent):
             return text
-        stopped = rules.guard and any(objection(q, text, rules.language) for q in view.queries)
+        stopped = rules.guard and stops(view.queries, text, rules.language)
         if not (stopped or text in taken or is_copy(text)):
             return text
     return view.last_text

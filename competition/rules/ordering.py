@@ -20,6 +20,11 @@ class Penalty(StrEnum):
     DISQUALIFIED = "disqualified"
 
 
+def told(penalties: Iterable[str]) -> tuple[str, ...]:
+    """Those that publishers see. Drift would tell how the ranker alone had ordered the texts."""
+    return tuple(penalty for penalty in penalties if penalty != Penalty.DRIFT)
+
+
 @dataclass(frozen=True)
 class Contender:
     slot: int
