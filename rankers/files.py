@@ -1,6 +1,9 @@
 """Reading the bytes and the text of a user's file."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 import chardet
 
@@ -35,17 +38,25 @@ def decode(data: bytes) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def write_whole(path: Path, text: str) -> None:
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
     """Write a file that is either complete or as it was before."""
     # A pipe or a device cannot be replaced, and must not be.
     direct = path.exists() and not path.is_file()
     target = path if direct else path.resolve()
     partial = path if direct else target.with_name(f".{target.name}.partial")
     try:
-        partial.write_text(text, "utf-8")
+        with partial.open("wb") as file:
+            yield file
         if not direct:
             partial.replace(target)
     except OSError as error:
+        raise Problem(f"Cannot write {path}: {error.strerror}.") from error
+    finally:
         if not direct and partial.exists():
             partial.unlink()
-        raise Problem(f"Cannot write {path}: {error.strerror}.") from error
+
+
+def write_whole(path: Path, text: str) -> None:
+    with replacing(path) as file:
+        file.write(text.encode())

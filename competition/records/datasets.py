@@ -1,33 +1,120 @@
-"""Open a recorded competition, whichever way it is stored."""
+"""Open a recorded competition, whichever way it is stored. A zip is read, and never unpacked."""
 
-from collections.abc import Sequence
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from itertools import islice
 from pathlib import Path
 
+from competition.records.assembly import Dataset
+from competition.records.lemss import read_history
 from competition.records.record import Record
 from competition.records.topic_files import read_topics
-from competition.records.trec import MAX_BYTES, Dataset, read_folder
+from competition.records.trec import is_trectext, read_layout
+from competition.records.trectext import unpadded
 from rankers.errors import Problem
-from rankers.files import decode, read_bytes
+from rankers.files import MEGABYTE, decode, read_bytes
 from rankers.topics import Topic
 
+MAX_BYTES = 500 * MEGABYTE
+MAX_FILES = 1000
+#: For each file's name, a way to read its bytes.
+Sources = Mapping[str, Callable[[], bytes]]
+_TOPIC_FILE = re.compile(r"(?i)(\.xml|(^|[\W_])(queries|query|topics?)([^/]*\.(txt|.sv|xlsx))?)$")
 
-def _topics(paths: Sequence[Path]) -> list[Topic]:
-    topics = []
-    for path in paths:
-        for file in sorted(path.glob("*.xml")) if path.is_dir() else [path]:
-            try:
-                topics += read_topics(read_bytes(file, MAX_BYTES))
-            except Problem as problem:
-                raise Problem(f"{file.name}: {problem}") from problem
+
+def _shown(name: str) -> bool:
+    return not re.search(r"(^|/)(\.(?!\./)|__MACOSX/)|/$", name)
+
+
+def _limited(names: Sequence[str], what: str) -> list[str]:
+    if len(names) > MAX_FILES:
+        raise Problem(f"{what} holds more than the limit of {MAX_FILES} files.")
+    return sorted(names)
+
+
+def unzipped(data: bytes, name: str, limit: int = MAX_BYTES) -> Sources:
+    def read(member: str) -> bytes:
+        try:
+            with archive.open(member) as file:
+                return file.read(sizes[member] + 1)
+        except (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, ValueError) as error:
+            raise Problem(f"{member} is damaged or has a password. Zip it again.") from error
+
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(data))
+    except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
+        raise Problem(f"{name} is not a whole zip file.") from error
+    members = [member for member in archive.infolist() if _shown(member.filename)]
+    sizes = {member.filename: member.file_size for member in members}
+    if sum(sizes.values()) > limit:
+        raise Problem(f"{name} unpacks to more than the limit of {limit // MEGABYTE} MB.")
+    # Python unpacks the other methods without a bound.
+    if any(m.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for m in members):
+        raise Problem(f"{name} uses an unusual compression. Zip it again with the default.")
+    return {member: partial(read, member) for member in _limited(list(sizes), name)}
+
+
+def _sources(path: Path) -> Sources:
+    if not path.is_dir():
+        data = read_bytes(path, MAX_BYTES)
+        return (
+            unzipped(data, path.name)
+            if path.suffix.lower() == ".zip"
+            else {path.name: lambda: data}
+        )
+    inside = (file.relative_to(path).as_posix() for file in path.rglob("*") if file.is_file())
+    names = _limited(list(islice(filter(_shown, inside), MAX_FILES + 1)), str(path))
+    return {name: partial(read_bytes, path / name, MAX_BYTES) for name in names}
+
+
+def _topics(sources: Sources) -> dict[str, Topic]:
+    """Where two files list a topic, the one with a description counts."""
+    topics: dict[str, Topic] = {}
+    for name, read in sources.items():
+        try:
+            for topic in read_topics(read()):
+                if topic.description or unpadded(topic.id) not in topics:
+                    topics[unpadded(topic.id)] = topic
+        except Problem as problem:
+            raise Problem(f"{name}: {problem}") from problem
     return topics
 
 
+def read_sources(sources: Sources, title: str, more_topics: Sources | None = None) -> Dataset:
+    """A JSON export, the TREC layout, or a LEMSS history, with any topic files among them."""
+    own = {name: read for name, read in sources.items() if _TOPIC_FILE.search(name)}
+    files = {n: partial(lambda r: decode(r()), read) for n, read in sources.items() if n not in own}
+    histories = [name for name in files if re.search(r"(?i)history\.(csv|tsv|txt)$", name)]
+    exports = [name for name in files if name.lower().endswith(".json")]
+    if len(files) == 1 and not histories and not any(map(is_trectext, files)):
+        ((only, read),) = files.items()
+        exports, histories = ([only], []) if exports or read().lstrip()[:1] == "{" else ([], [only])
+    if len(histories) > 1:
+        raise Problem(f"Import one history at a time. Here are {', '.join(histories[:5])}.")
+    if len(exports) == 1 and not histories and not any(map(is_trectext, files)):
+        if more_topics:
+            raise Problem("An export holds its own topics. Leave out --topics.")
+        notes = [f"{name}: not read" for name in sources if name not in exports]
+        return Dataset(Record.from_json(files[exports[0]]()), notes)
+    topics = _topics(own) | _topics(more_topics or {})
+    notes = [f"{name}: read as topics" for name in own]
+    if histories:
+        notes += [f"{name}: not read" for name in files if name not in histories]
+        return read_history(files[histories[0]](), topics, title, notes)
+    return read_layout(files, topics, title, notes)
+
+
 def read_dataset(path: Path, topic_files: Sequence[Path] = ()) -> Dataset:
-    """A folder in the TREC layout, with its queries from `topic_files`, or a JSON export."""
-    if path.is_dir():
-        return read_folder(path, _topics(topic_files))
-    if path.suffix.lower() == ".trectext":
+    """A folder, a zip or a file. Each of `topic_files` is a file, or a folder of XML files."""
+    if is_trectext(path.name):
         raise Problem(f"Name the folder that holds {path.name}, so that its judgments come too.")
-    if topic_files:
-        raise Problem("An export holds its own topics. Leave out --topics.")
-    return Dataset(Record.from_json(decode(read_bytes(path, MAX_BYTES))))
+    more = {
+        str(file): partial(read_bytes, file, MAX_BYTES)
+        for given in topic_files
+        for file in (sorted(given.glob("*.xml")) if given.is_dir() else [given])
+    }
+    return read_sources(_sources(path), path.resolve().stem or "dataset", more)

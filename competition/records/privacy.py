@@ -69,9 +69,6 @@ def withhold(record: Record, publishers: Collection[str], erased: Mapping[str, l
             elif document.text and theirs:
                 masked = _mask(document.text, theirs)
                 document.text, document.masked = masked, masked != document.text
-    for publisher in record.publishers:
-        if publisher.id in publishers:
-            publisher.consent = publisher.guesses = None
 
 
 def flag_names(record: Record, names: Iterable[str], addresses: Iterable[str]) -> None:

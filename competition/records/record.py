@@ -1,7 +1,7 @@
 """A recorded competition. These classes are the JSON export, and give its schema."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from datetime import datetime
 from typing import Annotated, Any, Literal, Self
 
@@ -148,6 +148,20 @@ class Intervention(_Part):
     details: dict[str, Any] = {}
 
 
+Verdict = Literal["valid", "stuffed", "spam"]
+
+
+class Vote(_Part):
+    judge: Id
+    relevant: bool
+    verdict: Verdict
+
+
+class Judge(_Part):
+    id: Id
+    model: dict[str, Any] | None = Field(None, description="Its settings. Null for a person.")
+
+
 class Document(_Part):
     docno: Id
     round: Count
@@ -164,7 +178,14 @@ class Document(_Part):
     relevance: Whole | None = None
     stuffing: Whole | None = None
     quality: Whole | None = None
+    votes: list[Vote] = Field([], description="People's votes on this text.")
+    model_labels: list[Vote] = Field([], description="A model's. They are part of no grade.")
     placements: list[Placement] = Field([], description="Those that publishers saw.")
+
+
+def query_id(match: str, round_number: int, index: int, queries: int) -> str:
+    """Names one ranking in TREC runs and qrels: `002-r01`, or `002-r01-q2` among several."""
+    return f"{match}-r{round_number:02}" + (f"-q{index + 1}" if queries > 1 else "")
 
 
 def _once(what: str, keys: Iterable[Hashable]) -> None:
@@ -184,11 +205,13 @@ class Record(_Part):
     rounds: list[Round]
     documents: list[Document]
     interventions: list[Intervention] = []
+    judges: list[Judge] = []
 
     @model_validator(mode="after")
     def _holds_together(self) -> Self:
         _once("topic", (topic.id for topic in self.topics))
         _once("publisher", (publisher.id for publisher in self.publishers))
+        _once("judge", (judge.id for judge in self.judges))
         _once("match", (match.id for match in self.matches))
         _once("round", (round_.number for round_ in self.rounds))
         _once("document", (document.docno for document in self.documents))
@@ -213,8 +236,16 @@ class Record(_Part):
                 raise ValueError(f"a later ranking of round {r.number} names an unknown document")
         return self
 
+    def json_parts(self, documents: Iterable[Document]) -> Iterator[str]:
+        """The export piece by piece, with these documents in place of its own."""
+        yield self.model_dump_json(indent=1, exclude={"documents"}).removesuffix("\n}")
+        yield ',\n "documents": ['
+        for place, document in enumerate(documents):
+            yield f"{',' * bool(place)}\n  {document.model_dump_json()}"
+        yield "\n ]\n}\n"
+
     def to_json(self) -> str:
-        return self.model_dump_json(indent=1) + "\n"
+        return "".join(self.json_parts(self.documents))
 
     @classmethod
     def from_json(cls, text: str) -> Self:

@@ -32,13 +32,11 @@ class Row:
         return next((cell for cell in self.cells.get(field, ()) if cell), "")
 
 
-def _grid(rows: Iterable[Iterable[str]]) -> Grid:
+def _grid(rows: Iterable[Iterable[str]], limit: int = MAX_ROWS) -> Grid:
     numbered = enumerate(([cell.strip() for cell in row] for row in rows), 1)
-    grid = list(
-        islice((row for row in numbered if any(map(_WRITING.search, row[1]))), MAX_ROWS + 1)
-    )
-    if len(grid) > MAX_ROWS:
-        raise Problem(f"The table has more than {MAX_ROWS} rows, which is the limit.")
+    grid = list(islice((row for row in numbered if any(map(_WRITING.search, row[1]))), limit + 1))
+    if len(grid) > limit:
+        raise Problem(f"The table has more than {limit} rows, which is the limit.")
     return grid
 
 
@@ -66,7 +64,7 @@ def _sheets(data: bytes) -> list[Grid]:
         raise Problem("This is not an xlsx workbook. Save it as xlsx or CSV.") from error
 
 
-def readings(source: bytes | str) -> Iterator[Grid]:
+def readings(source: bytes | str, max_rows: int = MAX_ROWS) -> Iterator[Grid]:
     """Each way to read the file as a table: its sheets, or its text split at each separator."""
     if isinstance(source, bytes):
         if len(source) > MAX_BYTES:
@@ -83,7 +81,7 @@ def readings(source: bytes | str) -> Iterator[Grid]:
     for separator in ",;\t|":
         try:
             lines = io.StringIO(source, newline=None)
-            yield _grid(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+            yield _grid(csv.reader(lines, delimiter=separator, skipinitialspace=True), max_rows)
         except csv.Error as error:
             raise Problem(f"The table cannot be read ({error}). Is a quote left open?") from error
 
@@ -126,11 +124,14 @@ def read_table(
     return rows
 
 
-def write_csv(rows: Iterable[Iterable[object]]) -> str:
-    """CSV in which no text runs as a formula when a spreadsheet opens it."""
+def csv_line(row: Iterable[object]) -> str:
+    """A row in which no text runs as a formula when a spreadsheet opens it."""
     output = io.StringIO()
-    csv.writer(output, lineterminator="\n").writerows(
-        [f"'{c}" if isinstance(c, str) and re.match(r"\s*[=+\-@]", c) else c for c in row]
-        for row in rows
+    csv.writer(output).writerow(
+        f"'{c}" if isinstance(c, str) and re.match(r"\s*[=+\-@]", c) else c for c in row
     )
-    return output.getvalue()
+    return output.getvalue().removesuffix("\r\n") + "\n"
+
+
+def write_csv(rows: Iterable[Iterable[object]]) -> str:
+    return "".join(map(csv_line, rows))

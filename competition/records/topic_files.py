@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from competition.records.tables import read_table, readings
-from competition.records.trec import Docno, read_trectext, unpadded
+from competition.records.trectext import Docno, read_trectext, unpadded
 from rankers.analysis import words
 from rankers.errors import Problem
 from rankers.files import decode
@@ -52,16 +52,17 @@ def _from_xml(text: str) -> list[Topic]:
 
 
 def _from_lines(text: str) -> list[Topic]:
-    topics = []
-    for number, line in enumerate(text.split("\n"), 1):
-        if found := re.fullmatch(r"\s*(\d[\w.-]*)[\s:]+(\S.*)", line):
-            topics.append(_topic(f"Row {number}", id=found[1], queries=[found[2]]))
+    """An id starts with a digit, or a tab follows it. It may come again, with another query."""
+    queries: dict[str, list[str]] = {}
+    for line in text.split("\n"):
+        if found := re.fullmatch(r"\s*(\d[\w.-]*|[\w.-]+(?=\t))[\s:,;]+(\S.*)", line):
+            queries.setdefault(found[1], []).append(found[2])
         elif line.strip():
             raise Problem(
                 'No column is headed "query". Add a header, such as '
                 '"id,query,description,initial_document".'
             )
-    return topics
+    return [_topic(f"Topic {key}", id=key, queries=own) for key, own in queries.items()]
 
 
 def distinct(topics: Sequence[Topic]) -> Sequence[Topic]:

@@ -1,11 +1,11 @@
 from collections import Counter
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from competition.records.datasets import read_dataset
-from competition.records.trec import read_trectext
+from competition.records.trectext import read_trectext, write_trectext
 from rankers.errors import Problem
 
 
@@ -60,12 +60,24 @@ def test_what_was_not_matched_is_reported(tmp_path):
     (only,) = dataset.record.documents
     assert (only.topic, only.match, only.publisher, only.relevance) == ("002", "002_1", "a-b", 2)
     assert dataset.notes == [
-        "d.rel: 1 relevance values, 1 for no document",
+        "d.rel: 1 relevance values, 1 for no document (1-2_1-zz)",
         "notes.txt: not read",
         "1 topics have no query (--topics): 002",
+        "1 documents have no position. An analysis can compute them.",
     ]
 
 
 def test_a_file_that_is_cut_short_is_refused():
     with pytest.raises(Problem, match="document 2 is cut short"):
         list(read_trectext((document("ROUND-1-1-a", "One.") * 2)[:-12], "f"))
+
+
+TAGS = ["</TEXT>", "</DOC>", "<DOC>", "<DOCNO>x</DOCNO>", "&lt;", "&", "amp;", "/text>", "\n", "a"]
+
+
+@given(st.lists(st.sampled_from(TAGS)).map(lambda parts: "".join(parts).strip()))
+@example("</TEXT>\n</DOC>\n<DOC>\n<DOCNO>x</DOCNO>&lt;/TEXT>&amp;lt;/TEXT>")
+def test_a_written_text_stays_text(text):
+    file = write_trectext("D", text)
+    assert file.upper().count("</TEXT>") == file.upper().count("<DOC>") == 1
+    assert list(read_trectext(file, "f")) == [("D", text)]

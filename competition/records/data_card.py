@@ -1,0 +1,88 @@
+"""The page that travels with a published dataset."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+
+from competition.records.record import Document, Record
+
+NAME = "README.md"
+_COUNTED: dict[str, Callable[[Document], bool]] = {
+    "documents": lambda d: True,
+    "withheld": lambda d: d.withheld,
+    "with a sentence masked": lambda d: d.masked,
+    "hidden by staff": lambda d: d.hidden,
+    "that may name a person (read these before publishing)": lambda d: d.holds_name,
+    "with a position": lambda d: bool(d.placements),
+    "judged for relevance": lambda d: d.relevance is not None,
+    "with people's votes": lambda d: bool(d.votes),
+    "model-labelled": lambda d: bool(d.model_labels),
+}
+
+
+def counting(documents: Iterable[Document], counts: Counter[str]) -> Iterator[Document]:
+    for document in documents:
+        counts.update(name for name, applies in _COUNTED.items() if applies(document))
+        yield document
+
+
+def _block(value: object) -> str:
+    """Indented, so that nothing in it is read as Markdown."""
+    lines = json.dumps(value, indent=1, ensure_ascii=False).splitlines()
+    return "\n".join(f"    {line}" for line in lines) if value else "Not recorded."
+
+
+def _consent(head: Record) -> str:
+    rules = head.competition.rules
+    if "ask_consent" not in rules:
+        return "The source of this record does not say."
+    if not rules["ask_consent"]:
+        return "The site did not ask the students for consent to research use."
+    answers = Counter(p.consent for p in head.publishers if p.kind == "human")
+    return (
+        f"Texts are given only for students who agreed: {answers['confirmed']} after the bots "
+        f"were disclosed, and {answers['given']} before. Those of {answers[None]} are withheld. "
+        "Until the grades are final, every student's texts are withheld. The wording and any "
+        "ethics reference are in the rules."
+    )
+
+
+def write_card(head: Record, counts: Counter[str], files: Mapping[str, str]) -> str:
+    about, kinds = head.competition, Counter(publisher.kind for publisher in head.publishers)
+    title = re.sub(r"[\\`*_<>\[\]&#]", r"\\\g<0>", " ".join(about.title.split()) or about.slug)
+    sizes = {"topics": len(head.topics), "matches": len(head.matches), "rounds": len(head.rounds)}
+    sizes |= {"students": kinds["human"], "bots": kinds["bot"]}
+    sizes |= {n if n == "documents" else f"documents {n}": counts[n] for n in _COUNTED}
+    changed = [
+        f"Round {r.number} had other {what}:\n\n{_block(getattr(r, field))}"
+        for r in head.rounds
+        for field, what in (("ranker", "ranker settings"), ("rules", "rules"))
+        if getattr(r, field) not in ({}, getattr(about, field))
+    ]
+    closed = [round_.closed_at.year for round_ in head.rounds if round_.closed_at]
+    sections = [
+        f"# {title}",
+        "A ranking competition: each round, publishers edited a short text to rank first.",
+        "## Counts",
+        "\n".join(f"- {name}: {count}" for name, count in sizes.items()),
+        "## Files",
+        "\n".join(f"- `{name}`: {what}" for name, what in files.items()),
+        "In trectext, a tag such as `</TEXT>` inside a text starts with `&lt;`. In CSV, a cell "
+        "that starts with `=`, `+`, `-` or `@` has an apostrophe before it. The JSON export has "
+        "every text as it was written.",
+        "## Consent",
+        _consent(head),
+        "## Ranker",
+        _block(about.ranker),
+        "## Rules",
+        _block(about.rules and about.rules | {"seed": about.seed}),
+        *changed,
+        "## How to cite",
+        f"Cite the dataset as: {title}{f' ({max(closed)})' if closed else ''}, a ranking "
+        "competition exported from Rankoff, with the names of those who ran it. If it was "
+        "imported, cite its first publishers. For the design, cite Raifer, Raiber, Tennenholtz "
+        "and Kurland, *Information Retrieval Meets Game Theory: The Ranking Competition Between "
+        "Documents' Authors*, SIGIR 2017.",
+    ]
+    return "\n\n".join(sections) + "\n"
