@@ -78,10 +78,12 @@ class Dense(UsesTransformer, Ranker):
         """Unit vectors of texts, read as documents."""
         return _embed(self.load("SentenceTransformer"), self.document_prefix or "", texts)
 
+    def embed_queries(self, queries: Sequence[str]) -> dict[str, Any]:
+        return _embed(self.load("SentenceTransformer"), self.query_prefix or "", queries)
+
     def measure(self, pairs: Sequence[Pair]) -> list[float]:
         if not self.sha256 or self.query_prefix is None or self.document_prefix is None:
             return self.pinned().measure(pairs)
-        model = self.load("SentenceTransformer")
-        queries = _embed(model, self.query_prefix, list(dict.fromkeys(p.query for p in pairs)))
-        texts = _embed(model, self.document_prefix, list(dict.fromkeys(p.text for p in pairs)))
+        queries = self.embed_queries(list(dict.fromkeys(pair.query for pair in pairs)))
+        texts = self.embed(list(dict.fromkeys(pair.text for pair in pairs)))
         return [float(queries[query] @ texts[text]) for query, text in pairs]

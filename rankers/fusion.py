@@ -4,6 +4,7 @@ Every list holds every text of the match. Equal scores share the better rank.
 """
 
 import math
+from bisect import bisect_right
 from collections.abc import Sequence
 from typing import Any, ClassVar, Literal
 
@@ -24,7 +25,10 @@ def _scaled(scores: Sequence[float]) -> list[float]:
 
 def fuse(lists: Sequence[Sequence[float]], method: Method) -> list[float]:
     count = len(lists)
-    ranks = [[1 + sum(other > score for other in scores) for score in scores] for scores in lists]
+    ranks = [
+        [1 + len(rising) - bisect_right(rising, score) for score in scores]
+        for scores, rising in zip(lists, map(sorted, lists), strict=True)
+    ]
     if method in ("combsum", "combmnz"):
         parts, factor = [_scaled(scores) for scores in lists], count if method == "combmnz" else 1.0
     elif method == "rrf":

@@ -1,23 +1,36 @@
-"""A setting that names another ranker, by a SPEC or by all its settings."""
+"""A setting that names a ranker or an agent, by a SPEC or by all its settings."""
 
-from typing import Annotated, Any
+from collections.abc import Callable
+from typing import Annotated, Any, get_args
 
 from pydantic import BeforeValidator, SerializeAsAny
 
 from rankers.base import Ranker
 from rankers.errors import Problem
-from rankers.settings import parse_spec
+from rankers.settings import Registry, parse_spec
 
 
-def _read(value: Any) -> Any:
+def named_in(registry: Callable[[], Registry[Any]]) -> BeforeValidator:
+    def read(value: Any) -> Any:
+        try:
+            if isinstance(value, str):
+                value = parse_spec(value)
+            return registry().read(value) if isinstance(value, dict) else value
+        except Problem as problem:
+            raise ValueError(str(problem)) from problem
+
+    return BeforeValidator(read)
+
+
+def names(annotation: Any, base: type) -> bool:
+    """Does a field of this type name one or more of that kind of component?"""
+    return annotation is base or any(names(part, base) for part in get_args(annotation))
+
+
+def _rankers() -> Registry[Ranker]:
     from rankers.registry import RANKERS  # Here, since the registry lists its users.
 
-    try:
-        if isinstance(value, str):
-            value = parse_spec(value)
-        return RANKERS.read(value) if isinstance(value, dict) else value
-    except Problem as problem:
-        raise ValueError(str(problem)) from problem
+    return RANKERS
 
 
-NamedRanker = Annotated[SerializeAsAny[Ranker], BeforeValidator(_read)]
+NamedRanker = Annotated[SerializeAsAny[Ranker], named_in(_rankers)]

@@ -35,3 +35,8 @@ def gguf():
     except ImportError:
         lacking("llama-cpp-python could not be built")
     return str(models.gguf())
+
+
+@pytest.fixture(scope="session")
+def cm(data):
+    return read_dataset(data / "content-modification-2020", [data / "trec-web-topics"]).record

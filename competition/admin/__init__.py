@@ -8,7 +8,9 @@ from django.contrib.auth.models import Group
 from competition.admin import (  # noqa: F401
     checking,
     components,
+    exports,
     finishing,
+    judges,
     monitor,
     people,
     rankings,
@@ -17,6 +19,7 @@ from competition.admin import (  # noqa: F401
     schedule,
     seating,
     students,
+    studies,
     topics,
     watching,
 )

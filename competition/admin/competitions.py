@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 from django.utils.html import format_html
 
-from competition.admin import creating
+from competition.admin import creating, exports
 from competition.admin.pages import PAGES, View, back, page, show, url
 from competition.admin.settings_forms import add_fields, read_fields
 from competition.models import Competition, Document, Round
@@ -83,6 +83,7 @@ class CompetitionAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         routes: list[tuple[str, View, str]] = [
             ("", self.changelist_view, "changelist"),
             ("add/", self.add_view, "add"),
+            ("import/", self._import, "import"),
         ]
         routes += [("<int:pk>/delete/", self._delete, "delete")]
         routes += [(f"<int:pk>/{p.route}", p.serve, p.name) for p in PAGES.values()]
@@ -114,6 +115,11 @@ class CompetitionAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         if not self.has_add_permission(request):
             raise PermissionDenied
         return creating.create(request)
+
+    def _import(self, request: HttpRequest) -> HttpResponse:
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        return exports.import_upload(request)
 
     def _delete(self, request: HttpRequest, pk: int) -> HttpResponse:
         competition = get_object_or_404(competitions_of(request.user), pk=pk)

@@ -23,7 +23,8 @@ View = Callable[..., HttpResponse]
 
 SET_UP = ("change", "topics", "students", "bots", "ranker", "schedule", "seating", "check")
 RUN = ("run", "monitor", "review", "rankings", "grades", "debrief", "staff", "log")
-_LABELS = {"run": "Overview", "change": "Rules", "check": "Check and start"}
+RESEARCH = ("judging", "analysis", "replay", "experiments", "downloads")
+_LABELS = {"run": "Overview", "change": "Rules", "check": "Check and start", "downloads": "Export"}
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class Page:
         competition = get_object_or_404(competitions_of(request.user), pk=pk)
         if not self.assistants:
             require_instructor(request, competition)
-        changes_record = request.method == "POST" and self.name != "staff"
+        changes_record = request.method == "POST" and self.name == "run"
         if competition.imported and (not self.imported or changes_record):
             raise Http404
         try:
@@ -106,7 +107,11 @@ def frame(request: HttpRequest, competition: Competition, tab: str) -> dict[str,
         "base": url(competition, "run").removesuffix("run/"),
         "instructor": instructor,
         "started": started,
-        "tab_rows": [("Set up", tabs(SET_UP)), ("Run", tabs(RUN))],
+        "tab_rows": [
+            ("Set up", tabs(SET_UP)),
+            ("Run", tabs(RUN)),
+            ("Study", tabs(RESEARCH) if started else []),
+        ],
         "next_step": tabs(following),
     }
 

@@ -12,9 +12,7 @@ from django.http import HttpRequest, HttpResponse
 from competition.admin.pages import back, download, page, polling, require_instructor, show
 from competition.models import Competition, Document, Job, Report, Round, Seat
 from competition.play import control, jobs
-from competition.play.audit import note
 from competition.play.checking import insist, obstacles, request_check
-from competition.play.exporting import read_record
 from competition.play.moderation import awaits_review
 from competition.play.plans import plan_of
 from competition.play.publishing import replace_ranker
@@ -52,9 +50,9 @@ def health(competition: Competition) -> dict[str, Any]:
     return {
         "check": competition.check_result,
         "checking": competition.jobs.filter(task=jobs.Task.CHECK, state__in=jobs.PENDING).first(),
-        "failures": failures.exclude(
-            task__in=[jobs.Task.BOT, jobs.Task.PREVIEW, jobs.Task.SUGGEST]
-        )[:20],
+        "failures": failures.exclude(task__in=[jobs.Task.BOT, jobs.Task.SUGGEST, *jobs.RESEARCH])[
+            :20
+        ],
         "bot_failures": failures.filter(task=jobs.Task.BOT).order_by("-round__number")[:20],
         "dead_lanes": sorted(set(Job.Lane.values) - jobs.lanes_alive()),
     }
@@ -137,14 +135,6 @@ def end(request: HttpRequest, competition: Competition) -> HttpResponse:
     dropped = competition.rounds.filter(state=Round.State.SCHEDULED).count()
     return show(
         request, competition, "end", "run", round=current_round(competition), dropped=dropped
-    )
-
-
-@page(imported=True)
-def export(request: HttpRequest, competition: Competition) -> HttpResponse:
-    note(competition, "export downloaded")
-    return download(
-        read_record(competition).to_json(), f"{competition.slug}.json", "application/json"
     )
 
 

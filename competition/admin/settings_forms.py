@@ -9,13 +9,22 @@ from django import forms
 from pydantic import ValidationError
 from pydantic.fields import FieldInfo
 
+from agents.base import Agent
+from agents.queries import QUERY_AGENTS, QueryAgent
+from agents.registry import AGENTS
 from rankers.base import Ranker
 from rankers.errors import Problem
 from rankers.model_files import UsesModel
+from rankers.named import names
 from rankers.registry import RANKERS
 from rankers.settings import FOUND, MULTILINE, Registry, Settings
 
 S = TypeVar("S", bound=Settings)
+_NAMED: dict[type, tuple[Registry[Any], str]] = {
+    Ranker: (RANKERS, "bm25, or dense:intfloat/e5-small-v2, or lm;mu=500"),
+    Agent: (AGENTS, "mimic, or adaptive;strength=0.5"),
+    QueryAgent: (QUERY_AGENTS, "yake, or yake;count=3"),
+}
 
 
 class NumbersField(forms.CharField):
@@ -61,29 +70,23 @@ class TablesField(forms.CharField):
         return {key.strip(): NumbersField().to_python(row) for key, row in lines}
 
 
-class RankersField(forms.CharField):
-    """Other rankers, as one SPEC a line."""
+class SpecsField(forms.CharField):
+    """Rankers or agents, as one SPEC a line."""
 
-    def __init__(self, *, many: bool, help_text: str, **options: Any) -> None:
-        self.many = many
-        example = "Such as bm25, or dense:intfloat/e5-small-v2, or lm;mu=500."
+    def __init__(self, named: type, *, many: bool, help_text: str, **options: Any) -> None:
+        self.many, (self.registry, example) = many, _NAMED[named]
         widget = forms.Textarea({"rows": 3}) if many else forms.TextInput()
-        super().__init__(
-            widget=widget, help_text=f"{help_text} {'One a line.' * many} {example}", **options
-        )
+        help_text = f"{help_text} {'One a line.' * many} Such as {example}."
+        super().__init__(widget=widget, help_text=help_text, **options)
 
     def prepare_value(self, value: Any) -> Any:
         if isinstance(value, list | tuple):
             return "\n".join(map(self.prepare_value, value))
-        return RANKERS.read(value).spec() if isinstance(value, dict) else value
+        return self.registry.read(value).spec() if isinstance(value, dict) else value
 
     def to_python(self, value: Any) -> Any:
         text = str(self.prepare_value(value) or "").strip()
         return [line for line in text.splitlines() if line.strip()] if self.many else text
-
-
-def _names_a_ranker(kind: Any) -> bool:
-    return kind is Ranker or any(map(_names_a_ranker, get_args(kind)))
 
 
 def _field(name: str, info: FieldInfo) -> forms.Field:
@@ -97,8 +100,8 @@ def _field(name: str, info: FieldInfo) -> forms.Field:
     if get_origin(kind) is Literal:
         choices = [(choice, choice.replace("_", " ")) for choice in get_args(kind)]
         return forms.ChoiceField(choices=choices, **options)
-    if _names_a_ranker(kind):
-        return RankersField(many=get_origin(kind) is tuple, **options)
+    if named := next((base for base in _NAMED if names(kind, base)), None):
+        return SpecsField(named, many=get_origin(kind) is tuple, **options)
     if get_origin(kind) is tuple and get_origin(item := get_args(kind)[0]) is Literal:
         choices = [(choice, choice) for choice in get_args(item)]
         return forms.MultipleChoiceField(
@@ -110,8 +113,8 @@ def _field(name: str, info: FieldInfo) -> forms.Field:
         return TablesField(**options)
     if kind is bool:
         return forms.BooleanField(**options)
-    if kind in (int, float):
-        return (forms.IntegerField if kind is int else forms.FloatField)(**options)
+    if kind in (int, int | None, float):
+        return (forms.FloatField if kind is float else forms.IntegerField)(**options)
     if info.json_schema_extra == MULTILINE:
         return forms.CharField(widget=forms.Textarea({"rows": 4}), **options)
     # An optional text is a prefix, and a prefix ends in a space that matters.
@@ -121,13 +124,13 @@ def _field(name: str, info: FieldInfo) -> forms.Field:
 def add_fields(
     form: forms.BaseForm, settings: type[Settings], values: Mapping[str, Any], prefix: str = ""
 ) -> list[str]:
-    names = []
+    added = []
     for name, info in settings.model_fields.items():
         if name != "kind" and info.json_schema_extra != FOUND:
             field = form.fields[prefix + name] = _field(name, info)
             field.initial = values.get(name, field.initial)
-            names.append(prefix + name)
-    return names
+            added.append(prefix + name)
+    return added
 
 
 def read_fields(form: forms.BaseForm, settings: type[S], prefix: str = "") -> S | None:
@@ -138,8 +141,9 @@ def read_fields(form: forms.BaseForm, settings: type[S], prefix: str = "") -> S 
         for name, value in given.items()
         if value not in (None, "", [], {})
     }
-    for name, field in form.fields.items():  # But no box ticked is a choice.
-        if isinstance(field, forms.MultipleChoiceField) and name.removeprefix(prefix) in given:
+    for name, field in form.fields.items():  # But an empty list is a choice.
+        listed = isinstance(field, forms.MultipleChoiceField) or getattr(field, "many", False)
+        if listed and name.removeprefix(prefix) in given:
             values.setdefault(name.removeprefix(prefix), [])
     try:
         return settings.model_validate(values)
@@ -172,12 +176,12 @@ class ComponentForm(forms.Form):
         }
 
     def groups(self) -> list[tuple[str, list[forms.BoundField]]]:
-        return [(kind, [self[name] for name in names]) for kind, names in self._names.items()]
+        return [(kind, [self[name] for name in own]) for kind, own in self._names.items()]
 
     def clean(self) -> None:
         kind = self.cleaned_data.get("kind")
-        for other, names in self._names.items():
-            for name in names if other != kind else ():
+        for other, own in self._names.items():
+            for name in own if other != kind else ():
                 self.errors.pop(name, None)
         if kind and (component := read_fields(self, self.registry.kinds[kind], f"{kind}_")):
             component = self.cleaned_data["component"] = component.relative_to(Path.cwd())

@@ -2,6 +2,7 @@
 
 from competition.models.oversight import Allowance, Announcement, Event, Mail, Mark, Report, Staff
 from competition.models.people import Publisher
+from competition.models.research import Judge, Study, Vote
 from competition.models.results import Document, Placement, Ranking
 from competition.models.rounds import Draft, Match, Round, Seat, Submission
 from competition.models.setup import Bot, Competition, Topic
@@ -17,6 +18,7 @@ __all__ = [
     "Draft",
     "Event",
     "Job",
+    "Judge",
     "Mail",
     "Mark",
     "Match",
@@ -28,7 +30,9 @@ __all__ = [
     "Seat",
     "Staff",
     "StoredValue",
+    "Study",
     "Submission",
     "Topic",
+    "Vote",
     "Worker",
 ]

@@ -13,7 +13,7 @@ class Document(models.Model):
     text = models.TextField(null=True)  # noqa: DJ001
     carried_over = models.BooleanField(null=True)
     copy = models.BooleanField(default=False)
-    #: What an export could not work out again: masked, hidden, holds_name.
+    #: What an export could not work out again: masked, hidden, holds_name, imported votes.
     flags = models.JSONField(default=dict)
     points = models.FloatField(null=True)
     relevance = models.IntegerField(null=True)

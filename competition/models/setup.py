@@ -49,6 +49,7 @@ class Competition(models.Model):
         validators=[MaxValueValidator(1000)],
         help_text="How long before a deadline to mail those who have not handed in. 0: never.",
     )
+    votes_per_text = models.PositiveSmallIntegerField(default=5)
     preview_of = models.OneToOneField("self", models.CASCADE, null=True, related_name="preview")
     preset = models.CharField(max_length=20, blank=True)
     rules = models.JSONField(default=dict)

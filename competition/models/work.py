@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db import models
 
+from competition.models.research import Judge, Study
 from competition.models.rounds import Round, Seat
 from competition.models.setup import Competition
 
@@ -15,6 +16,7 @@ class Job(models.Model):
         PUBLISH = "publish"
         SCORE = "score"
         SLOW = "slow"
+        STUDY = "study"
 
     class State(models.TextChoices):
         QUEUED = "queued"
@@ -27,6 +29,8 @@ class Job(models.Model):
     competition = models.ForeignKey(Competition, models.CASCADE, related_name="jobs")
     round = models.ForeignKey(Round, models.CASCADE, null=True, related_name="jobs")
     seat = models.ForeignKey(Seat, models.CASCADE, null=True)
+    study = models.OneToOneField(Study, models.CASCADE, null=True)
+    judge = models.OneToOneField(Judge, models.CASCADE, null=True)
     lane = models.CharField(max_length=10, choices=Lane)
     #: Lower goes first.
     priority = models.SmallIntegerField(default=0)

@@ -8,6 +8,7 @@ from competition.models import (
     Competition,
     Document,
     Event,
+    Judge,
     Match,
     Placement,
     Publisher,
@@ -21,6 +22,7 @@ from competition.records.competition_file import SLUG
 from competition.records.record import LaterRanking, Record
 from rankers.errors import Problem
 
+_FLAGS = {"masked", "hidden", "holds_name", "votes", "model_labels"}
 _COPIED = {"docno", "text", "carried_over", "points", "relevance", "stuffing", "quality"}
 
 
@@ -76,7 +78,7 @@ def import_record(record: Record, slug: str) -> Competition:
         d.docno: Document(
             round=rounds[d.round],
             seat=seats[d.match, d.publisher],
-            flags=d.model_dump(include={"masked", "hidden", "holds_name"}, exclude_defaults=True),
+            flags=d.model_dump(include=_FLAGS, exclude_defaults=True),
             **d.model_dump(include=_COPIED),
         )
         for d in record.documents
@@ -101,6 +103,9 @@ def import_record(record: Record, slug: str) -> Competition:
         Event(competition=competition, intervention=True, **one.model_dump())
         for one in record.interventions
     )
+    Judge.objects.bulk_create(
+        Judge(competition=competition, key=judge.id, model=judge.model) for judge in record.judges
+    )
     Topic.objects.bulk_create(topics.values())
     Publisher.objects.bulk_create(publishers.values())
     Match.objects.bulk_create(matches.values())
@@ -110,3 +115,14 @@ def import_record(record: Record, slug: str) -> Competition:
     Document.objects.bulk_create(documents.values())
     Placement.objects.bulk_create(placements)
     return competition
+
+
+def summary(record: Record, slug: str) -> str:
+    initial = sum(topic.initial_document is not None for topic in record.topics)
+    bots = sum(publisher.kind == "bot" for publisher in record.publishers)
+    return (
+        f'Imported "{slug}": {initial + len(record.documents)} documents, {initial} initial '
+        f"and {len(record.documents)} from {len(record.rounds)} rounds of "
+        f"{len(record.matches)} matches, by {len(record.publishers) - bots} students and "
+        f"{bots} bots."
+    )

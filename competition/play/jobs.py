@@ -9,7 +9,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from competition.models import Competition, Job, Round, Worker
+from competition.models import Competition, Job, Judge, Round, Study, Worker
 
 MAX_ATTEMPTS = 3
 LEASE = timedelta(seconds=30)
@@ -28,11 +28,14 @@ class Task(StrEnum):
     MAIL = "mail"
     SUGGEST = "suggest"
     PREVIEW = "preview"
+    STUDY = "study"
+    JUDGE = "judge"
 
 
-_LANES = {Task.PUBLISH: Job.Lane.PUBLISH} | dict.fromkeys(
-    (Task.SCORE, Task.RESCORE, Task.SANDBOX), Job.Lane.SCORE
-)
+#: Studies can take hours, so they have a lane of their own, in which no bot waits behind them.
+RESEARCH = (Task.STUDY, Task.JUDGE, Task.PREVIEW)
+_LANES = {Task.PUBLISH: Job.Lane.PUBLISH} | dict.fromkeys(RESEARCH, Job.Lane.STUDY)
+_LANES |= dict.fromkeys((Task.SCORE, Task.RESCORE, Task.SANDBOX), Job.Lane.SCORE)
 
 
 class NotYet(Exception):
@@ -44,20 +47,20 @@ class NotYet(Exception):
 
 def enqueue(
     task: Task,
-    subject: Competition | Round,
+    subject: Competition | Round | Study | Judge,
     *,
     seats: Iterable[int | None] = (None,),
     priority: int = 0,
     delay: float = 0,
 ) -> None:
     """Ask for work. One job stands for a task and subject; if it is running, it runs once more."""
-    round_ = subject if isinstance(subject, Round) else None
+    kind = str(subject._meta.model_name)
+    about = {"competition_id": getattr(subject, "competition_id", None), f"{kind}_id": subject.pk}
     jobs = [
         Job(
-            key=f"{task} {subject._meta.model_name} {subject.pk} {seat or ''}".strip(),
+            key=f"{task} {kind} {subject.pk} {seat or ''}".strip(),
             task=task,
-            competition_id=round_.competition_id if round_ else subject.pk,
-            round=round_,
+            **about,
             seat_id=seat,
             lane=_LANES.get(task, Job.Lane.SLOW),
             priority=priority,
@@ -97,9 +100,10 @@ def claim(lane: str) -> Job | None:
     return None
 
 
-def update(job: Job, **fields: object) -> None:
+def update(job: Job, **fields: object) -> bool:
     """Write to a claimed job, unless it has been asked for again or taken over meanwhile."""
-    Job.objects.filter(pk=job.pk, claim=job.claim, state=Job.State.RUNNING).update(**fields)
+    own = Job.objects.filter(pk=job.pk, claim=job.claim, state=Job.State.RUNNING)
+    return bool(own.update(**fields))
 
 
 def release(lane: str) -> None:
@@ -123,6 +127,7 @@ def failures(competition: Competition) -> QuerySet[Job]:
 def retry(competition: Competition) -> int:
     """Run again what failed, but not a bot's turn in a round that was published without it."""
     failed = failures(competition).exclude(task=Task.BOT, round__state=Round.State.PUBLISHED)
+    failed = failed.exclude(task__in=[Task.STUDY, Task.JUDGE])  # These have their own pages.
     return failed.update(state=Job.State.QUEUED, attempts=0, error="", free_at=timezone.now())
 
 

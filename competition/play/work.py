@@ -9,16 +9,18 @@ from datetime import timedelta
 from django.db import DatabaseError, connection
 from django.utils import timezone
 
-from competition.models import Job
+from competition.models import Job, Judge, Study
 from competition.play import jobs
 from competition.play.assisting import preview_game, suggest_queries
 from competition.play.bots import play_bot
 from competition.play.checking import check_setup
 from competition.play.debrief import score_sandbox
+from competition.play.judgments import label_all
 from competition.play.mail import deliver
 from competition.play.publishing import publish_round
 from competition.play.reranking import rescore
 from competition.play.scoring import score_round
+from competition.play.studying import finish_study
 from rankers import progress
 from rankers.errors import Problem
 
@@ -34,6 +36,8 @@ _TASKS: dict[str, Callable[[Job], None]] = {
     jobs.Task.MAIL: lambda job: deliver(job.competition),
     jobs.Task.SUGGEST: lambda job: suggest_queries(job.competition),
     jobs.Task.PREVIEW: lambda job: preview_game(job.competition),
+    jobs.Task.STUDY: lambda job: finish_study(Study.objects.get(job=job)),
+    jobs.Task.JUDGE: lambda job: label_all(Judge.objects.get(job=job)),
 }
 
 
@@ -41,17 +45,21 @@ _TASKS: dict[str, Callable[[Job], None]] = {
 def _attended(job: Job) -> Iterator[None]:
     """Renew the job's lease and store its latest progress, once a second."""
     latest: dict[str, object] = {}
-    finished = threading.Event()
+    finished, unwanted = threading.Event(), threading.Event()
 
     def attend() -> None:
         while not finished.wait(1):
             try:
-                jobs.update(job, free_at=timezone.now() + jobs.LEASE, **latest)
+                held = jobs.update(job, free_at=timezone.now() + jobs.LEASE, **latest)
+                if not held and job.task in jobs.RESEARCH:
+                    unwanted.set()
             except DatabaseError:
                 log.exception("Could not renew the lease on %s", job)
         connection.close()
 
     def note(what: str, done: int, total: int) -> None:
+        if unwanted.is_set():
+            raise jobs.NotYet  # It was deleted, or has been asked for anew.
         latest.update(progress=what[:300], done=done, total=total)
 
     attendant = threading.Thread(target=attend, daemon=True)
@@ -93,5 +101,5 @@ def run_next(lane: str) -> bool:
 
 
 def run_any() -> bool:
-    """Do one job of any lane in this process, for when no server is running."""
+    """Do one of a game's jobs in this process, for when no server is running."""
     return any(map(run_next, (Job.Lane.SLOW, Job.Lane.SCORE, Job.Lane.PUBLISH)))

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from statistics import fmean
 from typing import Any
 
-from agents.base import Agent
+from agents.base import Agent, EditingAgent
 from agents.view import Entry, PastRound, Place, SeatView
 from competition.records import record
 from competition.rules.copying import is_copy
@@ -139,6 +139,17 @@ def recorded_matches(source: record.Record) -> Iterator[RecordedMatch]:
             Topic.model_construct(id=about.id, queries=tuple(about.queries), **texts),
             rounds,
         )
+
+
+def without_penalties(source: record.Record) -> Rules:
+    """The rules of the papers' experiments, with a record's own length limit and language."""
+    own = {k: v for k, v in source.competition.rules.items() if k in ("max_terms", "language")}
+    return Rules.read(own | {"copies": "allowed", "guard": False})
+
+
+def without_rest(agent: Agent) -> Agent:
+    """An agent rests only to pass for a student, which no experiment asks of it."""
+    return agent.model_copy(update={"rest": 0}) if isinstance(agent, EditingAgent) else agent
 
 
 def remembered(

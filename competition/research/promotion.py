@@ -4,17 +4,22 @@ History and positions are computed again under the tested ranker, with no penalt
 agent edits a student's text that did not win, and is ranked against the others' next-round texts.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise, product
-from random import Random
 from statistics import fmean
 
-from agents.base import Agent, EditingAgent
+from agents.base import Agent
 from competition.records.record import Record
-from competition.research.games import Game, recorded_matches, remembered
+from competition.research.games import (
+    Game,
+    recorded_matches,
+    remembered,
+    without_penalties,
+    without_rest,
+)
+from competition.research.statistics import Mean, scaled_promotion
 from competition.rules.chance import draw
 from competition.rules.changes import changes
 from competition.rules.settings import Rules
@@ -33,8 +38,8 @@ class Row:
     promotion: float
     cases: int
     #: A 95% interval, from drawing the topics again with replacement.
-    low: float
-    high: float
+    low: float | None
+    high: float | None
     #: The mean share of terms that changed, and the share of texts that the guard would stop.
     changed: float
     stopped: float
@@ -53,13 +58,6 @@ class _Outcome:
     promotion: float
     changed: float
     stopped: bool
-
-
-def scaled_promotion(before: int, after: int, seats: int) -> float:
-    """The move, as a share of the most that was possible in its direction."""
-    if after == before:
-        return 0.0
-    return (before - after) / (before - 1 if after < before else seats - before)
 
 
 def _cases(record: Record, ranker: Ranker, rules: Rules) -> Iterator[_Case]:
@@ -117,30 +115,24 @@ def _outcomes(cases: Sequence[_Case], edits: Sequence[str], ranker: Ranker) -> l
 
 
 def _row(agent: str, ranker: Ranker, outcomes: Sequence[_Outcome]) -> Row:
-    by_topic = defaultdict(list)
+    mean = Mean()
     for outcome in outcomes:
-        by_topic[outcome.topic].append(outcome.promotion)
-    groups, random = list(by_topic.values()), Random(0)
-    means = sorted(
-        fmean(v for group in random.choices(groups, k=len(groups)) for v in group)
-        for _ in range(2000)
-    )
+        mean.add(outcome.topic, outcome.promotion)
+    found = mean.row()
     return Row(
         agent,
         ranker.spec(),
-        fmean(outcome.promotion for outcome in outcomes),
-        len(outcomes),
-        means[49],
-        means[-50],
-        fmean(outcome.changed for outcome in outcomes),
-        fmean(outcome.stopped for outcome in outcomes),
+        found["mean"],
+        found["cases"],
+        found["low"],
+        found["high"],
+        changed=fmean(outcome.changed for outcome in outcomes),
+        stopped=fmean(outcome.stopped for outcome in outcomes),
     )
 
 
 def _edits(cases: Sequence[_Case], agent: Agent, scratch: Store) -> list[str]:
-    if isinstance(agent, EditingAgent):
-        agent = agent.model_copy(update={"rest": 0})
-    edits = []
+    agent, edits = without_rest(agent), []
     for done, case in enumerate(cases):
         progress.report(f"Editing as {agent.kind}", done, len(cases))
         view, purpose = case.game.view(case.slot), (case.game.key, case.slot, len(case.game.rounds))
@@ -168,12 +160,7 @@ def promotion(
     store: Store | None = None,
 ) -> list[Row]:
     """A row for the students and for each agent, under each ranker."""
-    own = {
-        name: record.competition.rules[name]
-        for name in ("max_terms", "language")
-        if name in record.competition.rules
-    }
-    rules = Rules.read(own | {"copies": "allowed", "guard": False})
+    rules = without_penalties(record)
     pinned = [agent.in_language(rules.language).pinned() for agent in agents]
     rows, scratch = [], MemoryStore()
     with using(store):

@@ -1,14 +1,18 @@
 """Rank a record's texts again, under any ranker."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations
 from typing import NamedTuple
 
-from competition.records.record import Document, Record
+from competition.records.record import Document, Placement, Record, query_id
+from competition.research.races import Heat, language_of, races_of
+from competition.research.reports import Report, Table
+from competition.research.statistics import Tally, ranking_measures
 from competition.rules.ordering import tie_break
 from rankers.base import Pair, Ranker
 from rankers.errors import Problem
-from rankers.store import MemoryStore, Store, measured
+from rankers.store import Store, measured
 
 
 class Ranked(NamedTuple):
@@ -16,6 +20,8 @@ class Ranked(NamedTuple):
     docno: str
     position: int
     score: float
+    query: str
+    tied: bool
 
 
 def rerank(record: Record, ranker: Ranker, store: Store | None = None) -> Iterator[Ranked]:
@@ -28,21 +34,95 @@ def rerank(record: Record, ranker: Ranker, store: Store | None = None) -> Iterat
             raise Problem(f"Topic {document.topic} has no query. Import it again with --topics.")
         if not document.withheld:
             contests[document.match, document.round].append(document)
-    ranker = ranker.in_language(record.competition.rules.get("language", "en")).pinned()
+    ranker = ranker.in_language(language_of(record)).pinned()
     pairs = (
         Pair(query, document.text or "")
         for documents in contests.values()
         for document in documents
         for query in queries[document.topic]
     )
-    values = measured(ranker, pairs, store or MemoryStore())
+    values = measured(ranker, pairs, store)
     seed = record.competition.seed or 0
     for (match, number), documents in sorted(contests.items()):
         own_queries = queries[documents[0].topic]
         ties = [tie_break(seed, match, number, slots[match, d.publisher]) for d in documents]
-        for index, query in enumerate(own_queries, 1):
-            query_id = f"{match}-r{number:02}" + (f"-q{index}" if len(own_queries) > 1 else "")
+        for index, query in enumerate(own_queries):
+            name = query_id(match, number, index, len(own_queries))
             scores = ranker.combine([values[Pair(query, d.text or "")] for d in documents])
             best_first = sorted(range(len(documents)), key=lambda i: (-scores[i], ties[i]))
             for position, i in enumerate(best_first, 1):
-                yield Ranked(query_id, documents[i].docno, position, scores[i])
+                tied = scores.count(scores[i]) > 1
+                yield Ranked(name, documents[i].docno, position, scores[i], query, tied)
+
+
+def with_positions(record: Record, ranker: Ranker) -> Record:
+    """A copy in which positions are computed, by raw score. A withheld text gets none."""
+    placed = defaultdict(list)
+    for line in rerank(record, ranker):
+        fields = {name: getattr(line, name) for name in ("query", "position", "score", "tied")}
+        placed[line.docno].append(Placement(**fields))
+    documents = [d.model_copy(update={"placements": placed[d.docno]}) for d in record.documents]
+    return record.model_copy(update={"documents": documents})
+
+
+def _tau(first: Heat, second: Heat, index: int) -> float | None:
+    """Kendall's tau-b. None where either ranking is one long tie."""
+
+    def order(heat: Heat, a: str, b: str) -> int:
+        x, y = (heat[publisher].document.placements[index] for publisher in (a, b))
+        level = x.tied and y.tied and (x.score, x.penalties) == (y.score, y.penalties)
+        return 0 if level else (x.position > y.position) - (x.position < y.position)
+
+    signs = [(order(first, a, b), order(second, a, b)) for a, b in combinations(first, 2)]
+    untied = sum(x != 0 for x, _ in signs) * sum(y != 0 for _, y in signs)
+    return sum(x * y for x, y in signs) / untied**0.5 if untied else None
+
+
+def compare_rankers(record: Record, rankers: Sequence[Ranker]) -> Report:
+    """Each ranker against the recorded positions, against each other, and against the judgments."""
+    pinned = {r.spec(): r.in_language(language_of(record)).pinned() for r in rankers}
+    recorded = any(document.placements for document in record.documents)
+    sources = {"recorded": races_of(record)} if recorded else {}
+    sources |= {name: races_of(with_positions(record, r)) for name, r in pinned.items()}
+    quality, agreement = Tally("measure", "ranker"), Tally("measure", "first", "second")
+    skipped: Counter[str] = Counter()
+    for races in zip(*sources.values(), strict=True):
+        match, index = races[0].match, races[0].query_index
+        ranked = dict(zip(sources, (race.ranked() for race in races), strict=True))
+        for number, heat in races[0].heats.items():
+            heats = {name: some[number] for name, some in ranked.items() if number in some}
+            if len(heats) < len(sources):
+                withheld = any(entry.text is None for entry in heat.values())
+                skipped["have a withheld text" if withheld else "lack a recorded position"] += 1
+                continue
+            for (a, first), (b, second) in combinations(heats.items(), 2):
+                same = any(entry.won and second[p].won for p, entry in first.items())
+                agreement["winners changed", a, b].add(match, not same)
+                if (tau := _tau(first, second, index)) is not None:
+                    agreement["Kendall's tau", a, b].add(match, tau)
+            for name, own in heats.items():
+                if all(entry.document.relevance is not None for entry in own.values()):
+                    grades = [entry.document.relevance or 0 for entry in own.values()]
+                    positions = [entry.position or 0 for entry in own.values()]
+                    for measure, value in ranking_measures(grades, positions).items():
+                        quality[measure, name].add(match, value)
+    for tally in (quality, agreement):
+        for mean in tally.means.values():
+            mean.lost = skipped["have a withheld text"]
+    notes = [f"{count} rankings {why}, and are left out." for why, count in skipped.items()]
+    if not quality.means:
+        notes.append("No ranking is wholly judged for relevance, so there is no nDCG.")
+    return Report(
+        title=f"Other rankers on {record.competition.title}",
+        notes=notes,
+        used=[ranker.dump() for ranker in pinned.values()],
+        tables=[
+            Table(
+                name="rows",
+                title="Agreement",
+                about="Recorded positions include penalties. Computed ones are by raw score.",
+                rows=agreement.rows(),
+            ),
+            Table(name="effectiveness", title="Effectiveness", rows=quality.rows()),
+        ],
+    )

@@ -20,7 +20,7 @@ from rankers.errors import Problem
 from rankers.store import MemoryStore, Store, measured, using
 
 
-def _play_round(games: Sequence[tuple[Game, list[Agent]]], ranker: Ranker, scratch: Store) -> None:
+def play_round(games: Sequence[tuple[Game, list[Agent]]], ranker: Ranker, scratch: Store) -> None:
     written = []
     for done, (game, agents) in enumerate(games):
         number, texts = len(game.rounds) + 1, list[str]()
@@ -86,7 +86,7 @@ def simulate(
             games.append((game, agents))
         scratch = MemoryStore()
         for _ in range(rules.rounds - (after_round if start else 0)):
-            _play_round(games, ranker, scratch)
+            play_round(games, ranker, scratch)
     return _as_record(plan, seed, ranker, matches, games, start)
 
 

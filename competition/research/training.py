@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from competition.records.record import Document, Record
+from competition.research.statistics import ndcg
 from rankers import progress
 from rankers.base import Pair, Ranker
 from rankers.errors import Problem
@@ -105,13 +106,6 @@ def fit(contests: Sequence[Contest]) -> Any:
             "There is too little to learn from: too few judged texts, or all of one grade."
         )
     return trees
-
-
-def ndcg(grades: Sequence[int], found: Sequence[float]) -> float:
-    """At 5, with the grade as the gain. Tied texts share their places."""
-    from sklearn.metrics import ndcg_score
-
-    return float(ndcg_score([grades], [found], k=5)) if len(grades) > 1 else float(grades[0] > 0)
 
 
 def held_out(contests: Sequence[Contest], folds: int) -> list[float]:

@@ -79,7 +79,7 @@ def lane(name: str) -> None:
 
     _when_orphaned(lambda: os._exit(0))  # Any job can be cut short and run again.
     if name != Job.Lane.PUBLISH:
-        os.nice(5 if name == Job.Lane.SCORE else 10)  # Students' saves come before models.
+        os.nice({"score": 5, "slow": 10}.get(name, 15))  # Students' saves come before models.
     jobs.release(name)
     _in_background(lambda: tasks.run_clock(name))
     os.environ.update(CELERY_SKIP_CHECKS="1")

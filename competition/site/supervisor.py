@@ -1,4 +1,4 @@
-"""Keeps the web process and the three lanes alive, and takes them along when it ends."""
+"""Keeps the web process and the lanes alive, and takes them along when it ends."""
 
 import logging
 import signal

@@ -77,6 +77,14 @@ def for_seat(view: View) -> View:
     return guarded
 
 
+def keep_token(response: HttpResponse, name: str, token: str, path: str) -> HttpResponse:
+    secure = settings.SESSION_COOKIE_SECURE
+    response.set_cookie(
+        name, token, SIGNED_IN_FOR, path=path, secure=secure, httponly=True, samesite="Lax"
+    )
+    return response
+
+
 @require_safe
 def front(request: HttpRequest) -> HttpResponse:
     return render(request, "student/front.html")
@@ -94,16 +102,7 @@ def sign_in(request: HttpRequest, token: str) -> HttpResponse:
     to_ask = student.competition.rules["ask_consent"] and not known_answer(request, student)
     straight_in = len(codes) == 1 and not to_ask
     response = redirect("match", slug, codes[0]) if straight_in else redirect("matches", slug)
-    response.set_cookie(
-        COOKIE,
-        token,
-        max_age=SIGNED_IN_FOR,
-        path=reverse("matches", args=[slug]),
-        secure=settings.SESSION_COOKIE_SECURE,
-        httponly=True,
-        samesite="Lax",
-    )
-    return response
+    return keep_token(response, COOKIE, token, reverse("matches", args=[slug]))
 
 
 @require_POST

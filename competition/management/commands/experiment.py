@@ -1,46 +1,31 @@
-import json
 from argparse import ArgumentParser
-from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
-from agents.registry import AGENTS
-from competition.management.base import RankoffCommand
-from competition.models import DatabaseStore
-from competition.play.exporting import read_record
+from competition.management.reporting import ReportCommand, add_options, read_options
+from competition.models import Competition, DatabaseStore
 from competition.play.setup import find
-from competition.research.promotion import promotion
-from rankers.registry import RANKERS
+from competition.play.studying import run_study
+from competition.records.searches import read_beir
+from competition.research.studies import EXPERIMENTS, STUDIES, Expansions
+from rankers.store import using
 
-_AGENTS = ("lexical", "semantic")
-_RANKERS = ("bm25", "tfidf", "dense:intfloat/e5-small-v2")
 
-
-class Command(RankoffCommand):
-    help = "promotion: how far each agent lifts a recorded text under each ranker."
+class Command(ReportCommand):
+    help = "Run one of the papers' experiments on a recorded competition."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("name", choices=["promotion"])
-        parser.add_argument("slug", metavar="SLUG")
-        parser.add_argument("--agent", action="append", metavar="SPEC", help=f"Default: {_AGENTS}")
-        parser.add_argument(
-            "--ranker", action="append", metavar="SPEC", help=f"Default: {_RANKERS}"
-        )
-        parser.add_argument("--tune", action="store_true", help="Add rows with tuned settings.")
-        parser.add_argument("--json", action="store_true")
+        names = parser.add_subparsers(dest="name", required=True, metavar="NAME")
+        for study in EXPERIMENTS:
+            own = names.add_parser(study.model_fields["kind"].default, help=study.__doc__)
+            own.add_argument("slug", metavar="SLUG_OR_FOLDER" if study is Expansions else "SLUG")
+            add_options(own, study)
 
-    def handle(self, *args: Any, slug: str, tune: bool, **options: Any) -> None:
-        agents = [AGENTS.from_spec(spec) for spec in options["agent"] or _AGENTS]
-        rankers = [RANKERS.from_spec(spec) for spec in options["ranker"] or _RANKERS]
-        rows = promotion(read_record(find(slug)), agents, rankers, tune=tune, store=DatabaseStore())
-        if options["json"]:
-            self.stdout.write(json.dumps({"rows": [asdict(row) for row in rows]}, indent=1))
-            return
-        width = max(len(row.agent) for row in rows)
-        for row in rows:
-            if row.agent == "students":
-                self.stdout.write(f"\n{row.ranker}, {row.cases} cases")
-                self.stdout.write(f"{'':{width}}  promotion  95% interval    changed  stopped")
-            figures = f"{row.promotion:9.3f}  {row.low:5.2f} to {row.high:5.2f}"
-            self.stdout.write(
-                f"{row.agent:{width}}  {figures}  {row.changed:7.0%}  {row.stopped:7.0%}"
-            )
+    def handle(self, *args: Any, name: str, slug: str, **options: Any) -> None:
+        study = read_options(STUDIES.kinds[name], options)
+        folder = Path(slug).is_dir() and not Competition.objects.filter(slug=slug).exists()
+        if folder and isinstance(study, Expansions):
+            with using(DatabaseStore()):
+                self.show(study.on(read_beir(Path(slug))), options)
+        else:
+            self.show(run_study(find(slug), study), options)

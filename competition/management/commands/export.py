@@ -1,11 +1,13 @@
 import json
+import sys
 from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
 from competition.management.base import RankoffCommand
-from competition.play.exporting import read_record
+from competition.play.exporting import stream_record
 from competition.play.setup import find
+from competition.records.exports import MAIN_FILES, write_export, write_file
 from competition.records.record import schema
 from rankers.files import write_whole
 
@@ -17,12 +19,22 @@ class Command(RankoffCommand):
         what = parser.add_mutually_exclusive_group(required=True)
         what.add_argument("slug", nargs="?", metavar="SLUG")
         what.add_argument("--schema", action="store_true", help="Write the JSON Schema instead.")
-        parser.add_argument("--format", choices=["json"], default="json")
-        parser.add_argument("--output", type=Path, metavar="PATH")
+        parser.add_argument("--format", choices=list(MAIN_FILES), default="json")
+        parser.add_argument(
+            "--output",
+            type=Path,
+            metavar="PATH",
+            help="A file; for trec and csv, a folder or a .zip.",
+        )
 
     def handle(self, *args: Any, slug: str | None, output: Path | None, **options: Any) -> None:
-        text = read_record(find(slug)).to_json() if slug else json.dumps(schema(), indent=1) + "\n"
-        if output:
-            write_whole(output, text)
+        form = options["format"]
+        if slug is None:
+            text = json.dumps(schema(), indent=1) + "\n"
+            write_whole(output, text) if output else self.stdout.write(text)
+        elif output:
+            write_export(*stream_record(find(slug)), form, output)
         else:
-            self.stdout.write(text)
+            write_file(*stream_record(find(slug)), form, sys.stdout.buffer, zipped=False)
+            if form != "json":
+                self.stderr.write(f"That is {MAIN_FILES[form]} alone. --output gives every file.")

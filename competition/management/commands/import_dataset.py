@@ -3,12 +3,12 @@ from pathlib import Path
 from typing import Any
 
 from competition.management.base import RankoffCommand
-from competition.play.importing import import_record
+from competition.play.importing import import_record, summary
 from competition.records.datasets import read_dataset
 
 
 class Command(RankoffCommand):
-    help = "Load a JSON export, or a folder in the published TREC layout."
+    help = "Load a JSON export, a folder or zip in the TREC layout, or a LEMSS history."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("path", type=Path, metavar="PATH")
@@ -25,15 +25,7 @@ class Command(RankoffCommand):
 
     def handle(self, *args: Any, path: Path, slug: str, topics: list[Path], **options: Any) -> None:
         dataset = read_dataset(path, topics)
-        record = dataset.record
-        import_record(record, slug)
-        initial = sum(topic.initial_document is not None for topic in record.topics)
-        bots = sum(publisher.kind == "bot" for publisher in record.publishers)
-        self.stdout.write(
-            f'Imported "{slug}": {initial + len(record.documents)} documents, {initial} initial '
-            f"and {len(record.documents)} from {len(record.rounds)} rounds of "
-            f"{len(record.matches)} matches, by {len(record.publishers) - bots} students and "
-            f"{bots} bots."
-        )
+        import_record(dataset.record, slug)
+        self.stdout.write(summary(dataset.record, slug))
         for note in dataset.notes:
             self.stdout.write(f"  {note}")

@@ -7,6 +7,8 @@ from django.test import Client
 from competition.admin.pages import PAGES, url
 from competition.models import Competition
 from competition.play.staff import appoint
+from competition.play.studying import ask_for_study
+from competition.research.studies import Analysis
 from tests.support import game
 
 pytestmark = pytest.mark.django_db
@@ -30,6 +32,7 @@ def course():
 def addresses(competition):
     student = competition.publishers.first().pk
     parts = {"topic": [competition.topics.get().pk], "rank_again": [1], "grade_sheet": ["plain"]}
+    parts["study"] = [ask_for_study(competition, Analysis()).pk]
     parts |= {name: [student] for name in ("view_as", "grade", "erase", "edit_student")}
     return {name: url(competition, name, *parts.get(name, ())) for name in (*PAGES, "delete")}
 

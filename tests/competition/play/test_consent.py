@@ -75,7 +75,9 @@ def test_staff_cannot_tell_who_declined_until_grades_are_final(played, admin_cli
     addresses += [url(played, name, ann.pk) for name in ("view_as", "grade")]
 
     def seen():
-        pages = [admin_client.get(address, follow=True).text for address in addresses]
+        pages = [
+            admin_client.get(address, follow=True).getvalue().decode() for address in addresses
+        ]
         return [re.sub(r'name="csrfmiddlewaretoken" value="\w+"', "", page) for page in pages]
 
     events = played.events.count()

@@ -59,7 +59,7 @@ def test_the_export_alone_repeats_every_ranking(played):
     record = Record.from_json(read_record(played).to_json())
     seen = [(d.docno, p.position, p.score) for d in record.documents for p in d.placements]
     again = rerank(record, RANKERS.read(record.rounds[0].ranker))
-    assert sorted(line[1:] for line in again) == sorted(seen)
+    assert sorted(line[1:4] for line in again) == sorted(seen)
     assert len(seen) == 2 * 4 * 5 * 3
 
 
@@ -101,7 +101,7 @@ def test_a_damaged_export_is_refused(played):
     with pytest.raises(Problem, match="EOF"):
         Record.from_json(text[:-99])
     with pytest.raises(Problem, match="names a round or seat that is not listed"):
-        Record.from_json(text.replace('"round": 2', '"round": 7', 1))
+        Record.from_json(text.replace('"round":2', '"round":7', 1))
 
 
 def test_only_a_demo_is_advanced_from_a_seat(played):

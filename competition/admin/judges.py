@@ -1,0 +1,89 @@
+"""Inviting judges, following their work, and bringing in judgments."""
+
+from django import forms
+from django.contrib import messages
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+
+from competition.admin.pages import back, page, pick, polling, show
+from competition.models import Competition, Judge
+from competition.models.setup import new_secret
+from competition.play import judging as play
+from competition.play import judgments
+from competition.play.audit import note
+from competition.records.votes import kappa
+from competition.research.statistics import Mean
+from competition.site.home import address
+from rankers.errors import Problem
+from rankers.registry import RANKERS
+from rankers.settings import parse_spec
+from rankers.text import normalise
+
+
+class VotesForm(forms.Form):
+    votes = forms.IntegerField(min_value=1, max_value=25)
+
+
+def _change_judge(competition: Competition, action: str, judge: Judge) -> None:
+    if action == "remove":
+        judge.delete()
+    elif not judge.model:
+        token = new_secret() if action == "renew" else None
+        Judge.objects.filter(pk=judge.pk).update(token=token)
+    note(competition, f"judge: {action}", judge=judge.key)
+
+
+def _act(request: HttpRequest, competition: Competition) -> None:
+    post, action = request.POST, request.POST.get("action")
+    for change in {"renew", "revoke", "remove"} & post.keys():
+        _change_judge(competition, change, pick(competition.judges.all(), post[change]))
+    if action == "invite":
+        names = [name.strip() for name in normalise(post.get("names", "")).split("\n")]
+        play.invite(competition, [name for name in names if name])
+    elif action == "votes":
+        if not (form := VotesForm(post)).is_valid():
+            raise Problem("Give a whole number from 1 to 25.")
+        Competition.objects.filter(pk=competition.pk).update(
+            votes_per_text=form.cleaned_data["votes"]
+        )
+    elif action == "import":
+        for file in request.FILES.getlist("files"):
+            messages.success(
+                request, judgments.import_judgments(competition, file.name or "", file.read())
+            )
+    elif action == "model":
+        judgments.ask_model(competition, RANKERS.read(parse_spec(post.get("model", ""))))
+    elif action == "penalise":
+        messages.success(
+            request, f"Texts marked as stuffed: {judgments.mark_stuffed(competition)}."
+        )
+
+
+@page(imported=True)
+def judging(request: HttpRequest, competition: Competition) -> HttpResponse:
+    if request.method == "POST":
+        _act(request, competition)
+        return back(competition, "judging")
+    judges = list(
+        competition.judges.annotate(count=Count("votes")).select_related("job").order_by("id")
+    )
+    models = [judge for judge in judges if judge.model]
+    if polling(request):
+        return show(request, competition, "model_judges", "judging", models=models)
+    texts, votes = play.sources(competition), play.Votes(competition)
+    relevance, quality = Mean(), Mean()
+    for cast in (cast for cast in votes.people.values() if len(cast) > 1):
+        relevance.add("", kappa([vote.relevant for vote in cast], 2))
+        quality.add("", kappa([vote.verdict for vote in cast], 3))
+    return show(
+        request,
+        competition,
+        "judging",
+        people=[(j, j.token and play.judge_link(j, address())) for j in judges if not j.model],
+        models=models,
+        texts=len(texts),
+        graded=sum(bool(votes.grades(votes.people.get(digest, []))) for digest in texts),
+        relevance=relevance.row(),
+        quality=quality.row(),
+        stuffed=0 if competition.imported else len(judgments.found_stuffed(competition)),
+    )

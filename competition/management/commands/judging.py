@@ -1,0 +1,47 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from competition.management.base import RankoffCommand
+from competition.play import judging, judgments
+from competition.play.setup import find
+from competition.records.datasets import MAX_BYTES
+from competition.records.tables import write_csv
+from competition.site.home import address
+from rankers.files import read_bytes
+from rankers.registry import RANKERS
+
+
+class Command(RankoffCommand):
+    help = "Invite judges, import judgments or ask a model. Prints each judge's votes and link."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("slug", metavar="SLUG")
+        parser.add_argument("--invite", nargs="+", default=[], metavar="NAME")
+        parser.add_argument(
+            "--import", dest="files", nargs="+", type=Path, default=[], metavar="FILE"
+        )
+        parser.add_argument("--model", metavar="SPEC", help="Have a llama model label the texts.")
+        parser.add_argument(
+            "--mark-stuffed", action="store_true", help="Feed the stuffing penalty."
+        )
+
+    def handle(self, *args: Any, slug: str, files: list[Path], **options: Any) -> None:
+        competition = find(slug)
+        if options["invite"]:
+            judging.invite(competition, options["invite"])
+        for file in files:
+            data = read_bytes(file, MAX_BYTES)
+            self.stderr.write(judgments.import_judgments(competition, file.name, data))
+        if options["model"]:
+            model = RANKERS.from_spec(options["model"])
+            judgments.label_all(judgments.add_model_judge(competition, model))
+        if options["mark_stuffed"]:
+            self.stderr.write(f"Texts marked as stuffed: {judgments.mark_stuffed(competition)}.")
+        rows: list[tuple[object, ...]] = [("name", "kind", "votes", "link")]
+        for judge in competition.judges.all():
+            link = judge.token and judging.judge_link(judge, address())
+            rows.append(
+                (str(judge), "model" if judge.model else "person", judge.votes.count(), link)
+            )
+        self.stdout.write(write_csv(rows))

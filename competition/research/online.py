@@ -1,0 +1,98 @@
+"""Agents against each other, round after round: Nachimovsky et al. (2025), section 7.3.
+
+Each agent starts from one of the texts of a match's last round, drawn at random. There is one game
+for each match, query and ranker, without penalties.
+"""
+
+from collections.abc import Sequence
+from itertools import cycle, islice
+from statistics import fmean
+
+from agents.base import Agent
+from agents.queries import QueryAgent
+from competition.records.record import Record
+from competition.research.games import Game, without_penalties, without_rest
+from competition.research.queries import queries_by_agent
+from competition.research.races import races_of
+from competition.research.reports import Chart, Report, Table
+from competition.research.simulation import play_round
+from competition.research.statistics import Tally
+from competition.rules.chance import draw
+from rankers.base import Pair, Ranker
+from rankers.errors import Problem
+from rankers.store import MemoryStore, Store, measured, using
+from rankers.topics import Topic
+
+
+def online(
+    record: Record,
+    agents: Sequence[Agent],
+    rankers: Sequence[Ranker],
+    query_agents: Sequence[QueryAgent] = (),
+    *,
+    rounds: int = 4,
+    matches: int | None = None,
+    store: Store | None = None,
+) -> Report:
+    names, rules = [agent.spec() for agent in agents], without_penalties(record)
+    if len(set(names)) < max(len(names), 2):
+        raise Problem("Name at least two agents, and each only once.")
+    pinned = [without_rest(agent.in_language(rules.language).pinned()) for agent in agents]
+    about, starts, lost = {topic.id: topic for topic in record.topics}, [], 0
+    for race in [race for race in races_of(record) if not race.query_index][:matches]:
+        if texts := sorted(e.text for e in race.heats[max(race.heats)].values() if e.text):
+            starts.append((race, texts))
+        else:
+            lost += 1
+    if not starts:
+        raise Problem("No match has a text in its last round to start from.")
+    tally, scratch = Tally("ranker", "query_agent", "agent", "round"), MemoryStore()
+    with using(store):
+        queries, notes, used = queries_by_agent(record, query_agents)
+        for given in rankers:
+            ranker, name = given.in_language(rules.language).pinned(), given.spec()
+            used.append(ranker.dump())
+            for source, by_topic in queries.items():
+                games = []
+                for race, texts in starts:
+                    for query in by_topic.get(race.topic, ()):
+                        dealt = draw(0, "online", race.match, query).sample(texts, len(texts))
+                        topic = Topic.model_construct(
+                            id=race.topic,
+                            queries=(query,),
+                            description=about[race.topic].description or "",
+                            initial_document=race.initial or "",
+                        )
+                        game = Game(race.match, topic, rules, 0)
+                        games.append((game, list(islice(cycle(dealt), len(agents)))))
+                measured(ranker, (Pair(g.topic.queries[0], t) for g, first in games for t in first))
+                for game, first in games:
+                    game.rounds.append(game.ranked(ranker, first))
+                for _ in range(rounds):
+                    play_round([(game, pinned) for game, _ in games], ranker, scratch)
+                for game, _ in games:
+                    for number, past in enumerate(game.rounds):
+                        places = [played.standings[0] for played in past]
+                        for agent, own in zip(names, places, strict=True):
+                            shared = fmean(p.position for p in places if p.score == own.score)
+                            tally[name, source, agent, number].add(game.key, shared)
+    return Report(
+        title=f"Online simulation from {record.competition.title}",
+        notes=notes + [f"{lost} matches have only withheld texts, and are left out."] * bool(lost),
+        used=used + [agent.dump() for agent in pinned],
+        tables=[
+            Table(
+                name="rows",
+                title="Mean position",
+                about="Round 0 ranks the texts that were dealt. Ties share their positions.",
+                rows=tally.rows("position"),
+                chart=Chart(
+                    x="round",
+                    y="position",
+                    series=["agent"],
+                    panels=["ranker", "query_agent"],
+                    downward=True,
+                ),
+            )
+        ],
+    )

@@ -1,0 +1,177 @@
+"""Each study's settings, declared once for its command and its form in the admin."""
+
+from abc import abstractmethod
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, SerializeAsAny
+
+from agents.base import Agent
+from agents.queries import QUERY_AGENTS, QueryAgent
+from agents.registry import AGENTS
+from competition.records.record import Record
+from competition.records.searches import Collection, of_competition
+from competition.research.analysis import ENCODER, analyze, side_by_side
+from competition.research.effectiveness import effectiveness
+from competition.research.expansion import expansion
+from competition.research.online import online
+from competition.research.promotion import promotion
+from competition.research.races import language_of
+from competition.research.reports import Chart, Report, Table
+from competition.research.rerank import compare_rankers
+from rankers.errors import Problem
+from rankers.expansion import Expansion
+from rankers.named import NamedRanker, named_in
+from rankers.settings import Component, Registry
+
+NamedAgent = Annotated[SerializeAsAny[Agent], named_in(lambda: AGENTS)]
+NamedQueryAgent = Annotated[SerializeAsAny[QueryAgent], named_in(lambda: QUERY_AGENTS)]
+#: Gives the record of another competition, by its slug.
+Finder = Callable[[str], Record]
+_E5 = "dense:intfloat/e5-small-v2"
+
+
+def _some(*defaults: str, least: int = 1, about: str = "") -> Any:
+    return Field(
+        defaults, min_length=least, max_length=12, validate_default=True, description=about
+    )
+
+
+def _query_agents() -> Any:
+    return _some("yake", least=0, about="Beside the recorded queries.")
+
+
+class Study(Component):
+    @abstractmethod
+    def run(self, record: Record, find: Finder) -> Report: ...
+
+
+class Analysis(Study):
+    """Analysis: wins, moves, mimicry, herding, quality and winner prediction."""
+
+    kind: Literal["analysis"] = "analysis"
+    ranker: NamedRanker | None = Field(
+        None, description="Computes positions, in place of any recorded ones."
+    )
+    encoders: tuple[NamedRanker, ...] = _some(
+        ENCODER, least=0, about="For similarity by embeddings."
+    )
+    relevant_from: int = Field(1, description="The lowest grade that counts as relevant.")
+    prediction: bool = Field(True, title="Winner prediction", description="The slowest part.")
+
+    def of(self, record: Record, ranker: Any) -> Report:
+        return analyze(
+            record,
+            ranker=ranker,
+            encoders=self.encoders,
+            relevant_from=self.relevant_from,
+            predict=self.prediction,
+        )
+
+    def run(self, record: Record, find: Finder) -> Report:
+        return self.of(record, self.ranker)
+
+
+class Comparison(Analysis):
+    """Comparison: this competition's analysis beside another's."""
+
+    kind: Literal["comparison"] = "comparison"  # type: ignore[assignment]
+    ranker: NamedRanker | None = Field(
+        None, description="Computes positions for a competition that has none."
+    )
+    other: str = Field(min_length=1, title="Other competition")
+
+    def run(self, record: Record, find: Finder) -> Report:
+        if self.other == record.competition.slug:
+            raise Problem("Name another competition to compare this one with.")
+        return side_by_side(
+            {
+                one.competition.slug: self.of(
+                    one, None if any(d.placements for d in one.documents) else self.ranker
+                )
+                for one in (record, find(self.other))
+            }
+        )
+
+
+class Rankers(Study):
+    """Other rankers: the same texts ranked again, with winners changed, Kendall's tau and nDCG."""
+
+    kind: Literal["rankers"] = "rankers"
+    rankers: tuple[NamedRanker, ...] = _some("bm25", _E5)
+
+    def run(self, record: Record, find: Finder) -> Report:
+        return compare_rankers(record, self.rankers)
+
+
+class Promotion(Study):
+    """Promotion: how far each agent lifts a recorded text under each ranker."""
+
+    kind: Literal["promotion"] = "promotion"
+    agents: tuple[NamedAgent, ...] = _some("lexical", "semantic")
+    rankers: tuple[NamedRanker, ...] = _some("bm25", "tfidf", _E5)
+    tune: bool = Field(False, description="Add rows with tuned settings.")
+
+    def run(self, record: Record, find: Finder) -> Report:
+        rows = promotion(record, self.agents, self.rankers, tune=self.tune)
+        table = Table(
+            name="rows",
+            title="Scaled promotion",
+            about="Changed: the share of terms. Stopped: the share that the guard would stop.",
+            rows=[asdict(row) for row in rows],
+            chart=Chart(x="agent", y="promotion", panels=["ranker"], marks="bars"),
+        )
+        lost = len({document.match for document in record.documents if document.withheld})
+        notes = [f"{lost} matches count only up to their first withheld text."] * bool(lost)
+        return Report(title=f"Promotion on {record.competition.title}", tables=[table], notes=notes)
+
+
+class Effectiveness(Study):
+    """Effectiveness: nDCG@1 by ranker, query agent and corpus, with paired tests."""
+
+    kind: Literal["effectiveness"] = "effectiveness"
+    rankers: tuple[NamedRanker, ...] = _some("bm25", "tfidf", _E5)
+    query_agents: tuple[NamedQueryAgent, ...] = _query_agents()
+
+    def run(self, record: Record, find: Finder) -> Report:
+        return effectiveness(record, self.rankers, self.query_agents)
+
+
+class Online(Study):
+    """Online: agents play on from the last round; their mean position by round."""
+
+    kind: Literal["online"] = "online"
+    agents: tuple[NamedAgent, ...] = _some("static", "lexical", "mimic", "adaptive", least=2)
+    rankers: tuple[NamedRanker, ...] = _some("bm25", _E5)
+    query_agents: tuple[NamedQueryAgent, ...] = _query_agents()
+    rounds: int = Field(4, ge=1, le=100)
+    matches: int | None = Field(None, ge=1, description="Only the first so many.")
+
+    def run(self, record: Record, find: Finder) -> Report:
+        size = {"rounds": self.rounds, "matches": self.matches}
+        return online(record, self.agents, self.rankers, self.query_agents, **size)  # type: ignore[arg-type]
+
+
+class Expansions(Study):
+    """Expansion: rewrites by a language model, and their fusions, by nDCG@10."""
+
+    kind: Literal["expansion"] = "expansion"
+    ranker: NamedRanker = Field(
+        "expansion", validate_default=True, description="An expansion ranker, with its model."
+    )
+    queries: int | None = Field(None, ge=1, description="Only the first so many.")
+    documents: int | None = Field(None, ge=1, description="Cuts a BEIR corpus to this size.")
+
+    def on(self, collection: Collection) -> Report:
+        if not isinstance(self.ranker, Expansion):
+            raise Problem('Name an expansion ranker, such as "expansion:model.gguf;base=bm25".')
+        return expansion(collection.smaller(self.queries, self.documents), self.ranker)
+
+    def run(self, record: Record, find: Finder) -> Report:
+        ranker = self.ranker.in_language(language_of(record))
+        return self.model_copy(update={"ranker": ranker}).on(of_competition(record))
+
+
+EXPERIMENTS = (Rankers, Promotion, Effectiveness, Online, Expansions)
+STUDIES = Registry[Study]("study", Analysis, Comparison, *EXPERIMENTS)
