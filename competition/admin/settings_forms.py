@@ -76,7 +76,7 @@ class SpecsField(forms.CharField):
     def __init__(self, named: type, *, many: bool, help_text: str, **options: Any) -> None:
         self.many, (self.registry, example) = many, _NAMED[named]
         widget = forms.Textarea({"rows": 3}) if many else forms.TextInput()
-        help_text = f"{help_text} {'One a line.' * many} Such as {example}."
+        help_text += " One a line." * many + f" Such as {example}." * (not options["initial"])
         super().__init__(widget=widget, help_text=help_text, **options)
 
     def prepare_value(self, value: Any) -> Any:

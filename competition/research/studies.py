@@ -55,7 +55,7 @@ class Analysis(Study):
         None, description="Computes positions, in place of any recorded ones."
     )
     encoders: tuple[NamedRanker, ...] = _some(
-        ENCODER, least=0, about="For similarity by embeddings."
+        ENCODER, least=0, about="Dense models, for similarity by embeddings."
     )
     relevant_from: int = Field(1, description="The lowest grade that counts as relevant.")
     prediction: bool = Field(True, title="Winner prediction", description="The slowest part.")

@@ -139,7 +139,7 @@ def test_embeddings_and_a_comparison():
     row = pick(both["differences"], measure="winner changed")
     assert (row["first"], row["second"], row["significant"]) == (0.5, 0, True)
     assert {row["competition"] for row in both["moves"]} == {"lively", "still"}
-    assert "Similarity by /no is left out" in both.notes[0]
+    assert sum("Similarity by /no is left out" in note for note in both.notes) == 1
 
 
 def test_other_rankers_against_scipy(cm):
