@@ -6,7 +6,7 @@ CORES := $(shell getconf _NPROCESSORS_ONLN)
 install = $(BIN)/pip install --quiet --disable-pip-version-check -c requirements.txt \
 	$$(awk '/^. \[/ { on = ($$2 ~ /$(1)/) } on && /^[A-Za-z]/' requirements.txt)
 
-.PHONY: run setup retry test lint
+.PHONY: run setup retry test test-scaled drills lint
 
 run: setup
 	@exec $(BIN)/python manage.py serve $(if $(ROOM),--room) $(ARGS)
@@ -20,6 +20,16 @@ retry:
 test: lint
 	$(BIN)/pytest $(ARGS)
 
+# The tests of the database and the workers again, on a PostgreSQL and a Redis that this starts.
+test-scaled: setup .venv/checks
+	$(BIN)/python -m tests.support.servers $(BIN)/pytest -m "django_db or scaled" $(ARGS)
+
+drills: setup .venv/checks
+	$(BIN)/python -m benchmarks.faults
+	$(BIN)/python -m benchmarks.faults --scaled
+	$(BIN)/python -m benchmarks.load
+	$(BIN)/python -m benchmarks.load --scaled --students 5000
+
 lint: setup .venv/checks
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
@@ -30,7 +40,7 @@ lint: setup .venv/checks
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Rankoff needs Python 3.11 or newer: make run PYTHON=python3.11")'
 	@test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	@echo "Installing Rankoff's libraries into .venv. The first time, this takes a few minutes."
-	@$(call install,site|dense)
+	@$(call install,site|scale|dense)
 	@touch $@
 
 # These two are compiled here. The site runs without them, and says what is off.

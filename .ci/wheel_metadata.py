@@ -12,5 +12,6 @@ class Requirements(MetadataHookInterface):
         text = Path(self.root, "requirements.txt").read_text()
         found = re.findall(r"^# \[(\w+)\].*\n((?:\w.*\n)+)", text, re.MULTILINE)
         sections = {name: pins.split() for name, pins in found}
+        extras = sections.keys() - {"site", "checks", "indirect"}
         metadata["dependencies"] = sections["site"]
-        metadata["optional-dependencies"] = {n: sections[n] for n in ("dense", "krovetz", "llama")}
+        metadata["optional-dependencies"] = {n: sections[n] for n in extras}

@@ -80,7 +80,7 @@ def measure(size: int) -> None:
         with transaction.atomic():
             for seat in seats:
                 words = seat.match.topic.initial_document.split()
-                hand_in(seat, round_, " ".join(random.choices(words, k=120)))
+                hand_in(seat, round_, " ".join(random.choices(words, k=120)), copy=False)
         if number == ROUNDS:
             form = {"version": 0, "round": number, "editor": "bench"}
             posts = (form | {"text": f"Text {n}", "sequence": n} for n in range(1, 99))
@@ -122,7 +122,9 @@ def main() -> None:
         from competition.site import cli
 
         cli.setup()
-        cli.migrate()
+        from competition.site.upgrading import migrate
+
+        migrate()
         for size in sizes:
             measure(size)
     print("| seconds | " + " | ".join(f"{size} students" for size in sizes) + " |")

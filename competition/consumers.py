@@ -1,26 +1,31 @@
 """A page's WebSocket. It carries one number, the competition's revision, and nothing else."""
 
 import asyncio
-import logging
 from collections import defaultdict
 from contextlib import suppress
 from typing import Any, ClassVar
 
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncWebsocketConsumer
-from django.db import DatabaseError
 
 from competition.models import Competition
+from competition.models.prepared import Prepared
+from competition.play.finding import find_student
 from competition.play.students import note_arrival
-from competition.views.access import COOKIE, find_student
+from competition.site.database import surviving
+from competition.views.access import COOKIE
 
-log = logging.getLogger(__name__)
 POLL_SECONDS = 0.1
+
+
+_revision = Prepared(lambda slug: Competition.objects.filter(slug=slug).values_list("revision"))
 
 
 @database_sync_to_async
 def _revisions(slugs: list[str]) -> dict[str, int]:
-    return dict(Competition.objects.filter(slug__in=slugs).values_list("slug", "revision"))
+    with surviving("Cannot read the revisions"):
+        return {slug: revision for slug in slugs for (revision,) in _revision(slug)}
+    return {}
 
 
 class Revisions(AsyncWebsocketConsumer):
@@ -59,10 +64,12 @@ class Revisions(AsyncWebsocketConsumer):
     @classmethod
     async def _watch(cls) -> None:
         while slugs := [slug for slug, sockets in cls._open.items() if sockets]:
-            try:
-                for slug, revision in (await _revisions(slugs)).items():
-                    for socket in list(cls._open[slug]):
-                        await socket.tell(revision)
-            except DatabaseError:
-                log.exception("Cannot read the revisions")
+            for slug, revision in (await _revisions(slugs)).items():
+                for socket in [one for one in cls._open[slug] if one.told != revision]:
+                    await socket.tell(revision)
             await asyncio.sleep(POLL_SECONDS)
+
+
+class Refusal(AsyncWebsocketConsumer):
+    async def connect(self) -> None:
+        await self.close()

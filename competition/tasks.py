@@ -7,11 +7,13 @@ import threading
 import time
 from typing import NoReturn
 
-from django.db import DatabaseError
+from kombu.exceptions import OperationalError
 
 from competition.models import Job
-from competition.play import clock, jobs, work
+from competition.play import clock, health, jobs, work
 from competition.site.celery import app
+from competition.site.database import surviving
+from competition.site.home import worker_name
 from rankers import progress
 
 log = logging.getLogger(__name__)
@@ -19,8 +21,11 @@ log = logging.getLogger(__name__)
 #: A job that reports no progress for this long has hung. Its lane is ended, and starts again.
 HUNG_SECONDS = 600
 TICK_SECONDS = 0.05
+#: How long the clock waits for a message to arrive before it sends another.
+RESEND_SECONDS = 0.25
 
 _busy = threading.Event()
+_arrived = threading.Event()
 
 
 def _still_alive(*_: object) -> None:
@@ -31,31 +36,40 @@ def _still_alive(*_: object) -> None:
 @app.task
 def run_lane(lane: str) -> None:
     _busy.set()
+    _arrived.set()
     try:
-        with progress.listening(_still_alive):
+        with progress.listening(_still_alive), surviving(f"The {lane} lane has no database"):
             while True:
                 _still_alive()
                 if lane == Job.Lane.PUBLISH:
                     clock.tick()
-                if not work.run_next(lane):
+                if not work.run_next(lane, worker_name(lane)):
                     break
     finally:
         faulthandler.cancel_dump_traceback_later()
         _busy.clear()
 
 
+def _knock(lane: str) -> bool:
+    """False if the broker is down. The work then waits, and nothing is lost."""
+    _arrived.clear()
+    try:
+        run_lane.apply_async((lane,), queue=lane, retry=False)
+    except OperationalError as error:
+        log.error("The %s lane cannot reach the broker: %s", lane, error)
+        time.sleep(2)
+        return False
+    _arrived.wait(RESEND_SECONDS)
+    return True
+
+
 def run_clock(lane: str) -> NoReturn:
-    next_beat = 0.0
+    next_beat, connected = 0.0, True
     while True:
         time.sleep(TICK_SECONDS)
-        try:
-            if time.monotonic() > next_beat:
-                jobs.beat(lane)
+        with surviving(f"The {lane} lane has no database"):
+            if time.monotonic() > next_beat and connected:
+                jobs.beat(lane, health.missing_model() if lane == Job.Lane.SCORE else "")
                 next_beat = time.monotonic() + jobs.HEARTBEAT.total_seconds()
-            if _busy.is_set():
-                continue
-            if jobs.claimable(lane).exists() or (lane == Job.Lane.PUBLISH and clock.anything_due()):
-                run_lane.apply_async((lane,), queue=lane)
-        except DatabaseError:
-            log.exception("The %s lane cannot read the database", lane)
-            time.sleep(1)
+            due = jobs.has_work(lane) or (lane == Job.Lane.PUBLISH and clock.anything_due())
+            connected = _knock(lane) if due and not _busy.is_set() else True

@@ -1,5 +1,6 @@
 """Words and sentences, in any language."""
 
+import re
 import unicodedata
 from itertools import pairwise
 
@@ -15,6 +16,7 @@ STOPWORDS = frozenset(
     with would you your""".split()  # noqa: SIM905
 )
 
+_ascii_word = re.compile("[a-z0-9]+")
 _word = regex.compile(rf"(?V1)[{UNSPACED}]|[\p{{L}}\p{{N}}\p{{M}}--[{UNSPACED}]]+")
 _sentence_end = regex.compile(
     r"""(?x) \n\s*+
@@ -27,6 +29,8 @@ _sentence_end = regex.compile(
 
 def words(text: str) -> list[str]:
     """In small letters. In a script without spaces, each character is a word."""
+    if text.isascii():
+        return _ascii_word.findall(text.lower())
     return list(_word.findall(unicodedata.normalize("NFC", text.casefold())))
 
 

@@ -43,6 +43,9 @@ class Chat(UsesModel):
     def local_files(self) -> ModelFiles | None:
         return None if self.url else super().local_files()
 
+    def is_at_hand(self) -> bool:
+        return bool(self.url) or super().is_at_hand()
+
     def relative_to(self, folder: Path) -> Self:
         moved = super().relative_to(folder)
         return moved.model_copy(update={"model": self.model}) if self.url else moved

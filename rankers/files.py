@@ -5,8 +5,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-import chardet
-
 from rankers.errors import Problem
 
 MEGABYTE = 1_000_000
@@ -30,6 +28,8 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 def decode(data: bytes) -> str:
     """The text, with "\\n" for each line end."""
+    import chardet
+
     encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data) or 1)
     try:
         text = data.decode(encoding["encoding"] or "utf-8")

@@ -4,6 +4,7 @@ The features are in the order of Microsoft's learning-to-rank sets, followed by 
 quality. A model is LightGBM's own text format, which holds no code.
 """
 
+import importlib
 import math
 from collections import Counter
 from collections.abc import Sequence
@@ -17,7 +18,7 @@ from pydantic import Field
 from rankers.analysis import words
 from rankers.base import Pair
 from rankers.bm25 import BM25
-from rankers.errors import Problem, require
+from rankers.errors import Problem
 from rankers.lexical import LexicalRanker
 from rankers.lm import QueryLikelihood
 from rankers.model_files import UsesModel
@@ -36,7 +37,10 @@ FEATURES = (
 
 
 def lightgbm() -> Any:
-    return require("lightgbm", "LightGBM", 'Run "make setup". On macOS it also needs libomp.')
+    try:
+        return importlib.import_module("lightgbm")
+    except OSError as error:
+        raise Problem(f"LightGBM cannot load ({error}). On macOS it needs libomp.") from error
 
 
 def _summary(values: Sequence[float]) -> list[float]:

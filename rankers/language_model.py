@@ -16,14 +16,13 @@ from rankers.errors import Problem, require
 
 Tokens = list[int]
 
-REMEDY = 'Install a C++ compiler and run "make retry", or choose a kind that needs no GGUF model.'
 _BATCH = 512
 _SLOT = "RANKOFFSLOT"
 
 
 class LanguageModel:
     def __init__(self, path: Path, context: int) -> None:
-        self._cpp = require("llama_cpp", "llama-cpp-python", REMEDY)
+        self._cpp = require("llama_cpp", "llama-cpp-python", "llama")
         progress.report("Loading the model")
         try:
             self._llama = self._cpp.Llama(

@@ -6,8 +6,11 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from importlib.metadata import version
+from importlib.util import find_spec
 from itertools import pairwise
 from typing import Literal
+
+from Stemmer import Stemmer as Snowball
 
 from rankers.analysis import STOPWORDS, words
 from rankers.errors import require
@@ -15,6 +18,8 @@ from rankers.text import UNSPACED
 
 Language = Literal["en", "de", "fr", "es", "it", "nl", "pt", "ru", "he", "zh"]
 Stemmer = Literal["krovetz", "snowball", "none"]
+#: Krovetz, as in the papers, needs a compiler to install. A ranker's settings record which it has.
+DEFAULT_STEMMER: Stemmer = "krovetz" if find_spec("krovetzstemmer") else "snowball"
 
 _BACKGROUND_WORDS = 100_000
 _RAREST = 1e-7  # About the frequency of the last of those words.
@@ -57,18 +62,13 @@ class Analyser:
         packages = ["wordfreq"]
         self._stem: Callable[[str], str] = str
         if stemmer == "krovetz" and language == "en":
-            remedy = (
-                'Install a C++ compiler and run "make retry", or choose the stemmer "snowball".'
-            )
-            krovetz = require("krovetzstemmer", "KrovetzStemmer", remedy).Stemmer().stem
+            krovetz = require("krovetzstemmer", "KrovetzStemmer", "krovetz").Stemmer().stem
             self._stem = lambda word: krovetz(word) if word.isascii() and len(word) < 25 else word
             packages.append("KrovetzStemmer")
         elif stemmer != "none" and language == "he":
             self._stem = _hebrew(listed)
         elif stemmer != "none" and language != "zh":
-            self._stem = (
-                require("Stemmer", "PyStemmer", 'Run "make setup".').Stemmer(language).stemWord
-            )
+            self._stem = Snowball(language).stemWord
             packages.append("PyStemmer")
         self.sources = ", ".join(f"{name} {version(name)}" for name in packages)
         commonest = frozenset(list(listed)[:_COMMONEST])

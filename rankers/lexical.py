@@ -18,7 +18,7 @@ from rankers import progress
 from rankers.base import Ranker
 from rankers.errors import Problem
 from rankers.files import MEGABYTE, decode, read_bytes
-from rankers.languages import Analyser, Language, Stemmer, analyser
+from rankers.languages import DEFAULT_STEMMER, Analyser, Language, Stemmer, analyser
 from rankers.settings import FOUND, typed_path
 
 MAX_CORPUS = 200 * MEGABYTE
@@ -77,7 +77,9 @@ def _corpus(path: Path, analysis: Analyser, _changed: tuple[int, ...]) -> Corpus
 
 
 class LexicalRanker(Ranker):
-    stemmer: Stemmer = Field("krovetz", description="How forms of a word are joined, in English.")
+    stemmer: Stemmer = Field(
+        DEFAULT_STEMMER, description="How forms of a word are joined, in English."
+    )
     corpus: str = Field(
         "",
         description="A file or folder of your own documents, for the statistics. Empty: the web's.",

@@ -1,10 +1,15 @@
 """How alike texts are: is one a copy of another, and how far has it moved from the first?"""
 
+import json
 import math
+import re
 import unicodedata
+from array import array
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from collections.abc import Collection, Iterable, Sequence
+from functools import cache, lru_cache
+from importlib.resources import files
+from string import ascii_letters
 from typing import NamedTuple
 
 from rankers.analysis import words
@@ -12,12 +17,16 @@ from rankers.analysis import words
 COPY_SIMILARITY = 0.8
 #: In a short text, or a shuffled one, a changed word or two hide a copy from three-word runs.
 _FEW_WORDS = 2
+_ALIKE_IN_ASCII = str.maketrans("Ii1|0", "llllo")
+_foreign = re.compile(r"[^\x00-\x7f\u2010-\u2027]")
 
 
 class _Profile(NamedTuple):
+    """Hashes, packed: a web process keeps the profiles of a whole class's texts."""
+
     #: A multiset as a set, in which the second "the" differs from the first.
-    bag: frozenset[int]
-    runs: frozenset[int]
+    bag: Collection[int]
+    runs: Collection[int]
 
 
 def wording(text: str) -> list[str]:
@@ -32,17 +41,47 @@ def trigrams(sequence: Sequence[str]) -> list[tuple[str, ...]]:
     return list(zip(sequence, sequence[1:], sequence[2:], strict=False))
 
 
-@lru_cache(maxsize=1024)
+@cache
+def _look_alikes() -> dict[int, str]:
+    """From Unicode's confusables: each letter or digit that can pass for a Latin letter."""
+    listed = json.loads((files("confusable_homoglyphs") / "confusables.json").read_bytes())
+    table = {
+        other["c"]: latin.lower()
+        for latin in ascii_letters
+        for other in listed.get(latin, ())
+        if len(other["c"]) == 1 and not other["c"].isascii()
+    }
+    # So that capitals do not make a Russian text another one.
+    other_case = {c.swapcase(): latin for c, latin in table.items()}
+    return {ord(c): latin for c, latin in (other_case | table).items() if len(c) == 1 and c > "~"}
+
+
+def _skeleton(text: str) -> list[str]:
+    """The wording as it looks: a Cyrillic a is a Latin one, and a capital "I" is an "l"."""
+    if _foreign.search(text):
+        text = unicodedata.normalize("NFKD", text).translate(_look_alikes())
+    return wording(text.translate(_ALIKE_IN_ASCII))
+
+
+def _sets(text: str) -> tuple[set[int], set[int]]:
+    sequence = _skeleton(text)
+    bag = {hash((word, n)) for word, count in Counter(sequence).items() for n in range(count)}
+    return bag, set(map(hash, trigrams(sequence)))
+
+
+@lru_cache(maxsize=8192)
 def _profile(text: str) -> _Profile:
-    sequence = wording(text)
-    bag = (hash((word, n)) for word, count in Counter(sequence).items() for n in range(count))
-    return _Profile(frozenset(bag), frozenset(map(hash, trigrams(sequence))))
+    return _Profile(*(array("q", hashes) for hashes in _sets(text)))
+
+
+def _apart(bag: set[int], other: str) -> int:
+    theirs = _profile(other).bag
+    return max(len(bag), len(theirs)) - len(bag.intersection(theirs))
 
 
 def words_apart(a: str, b: str) -> int:
     """How many words must change to make one bag of words the other."""
-    first, second = _profile(a).bag, _profile(b).bag
-    return max(len(first), len(second)) - len(first & second)
+    return _apart(set(_profile(a).bag), b)
 
 
 def is_near_copy(
@@ -52,18 +91,20 @@ def is_near_copy(
 
     What the seat had anyway, in the initial document or its own earlier texts, is nobody's.
     """
-    mine = _profile(text)
-    known = frozenset[int]().union(*(_profile(earlier).runs for earlier in own))
-    for rival in set(rivals):
-        apart, theirs = words_apart(text, rival), _profile(rival).runs
-        few = apart <= _FEW_WORDS and 2 * apart < len(mine.bag)
-        if few and all(apart < words_apart(text, earlier) for earlier in own):
-            return True
-        shared = theirs & mine.runs
-        taken = len(shared - known)
-        whole = len(shared) >= similarity * len(theirs) and 2 * taken >= len(theirs - known)
-        if whole and taken and taken >= len(mine.runs - theirs):
-            return True
+    if not (others := set(rivals)):
+        return False
+    bag, runs = _sets(text)
+    for rival in others:
+        profile = _profile(rival)
+        if abs(len(bag) - len(profile.bag)) <= _FEW_WORDS:
+            few = (apart := _apart(bag, rival)) <= _FEW_WORDS and 2 * apart < len(bag)
+            if few and all(apart < _apart(bag, earlier) for earlier in own):
+                return True
+        if len(shared := runs.intersection(profile.runs)) >= similarity * len(profile.runs):
+            new = set(profile.runs).difference(*(_profile(earlier).runs for earlier in own))
+            taken = len(shared & new)
+            if taken and 2 * taken >= len(new) and taken >= len(runs) - len(shared):
+                return True
     return False
 
 

@@ -35,6 +35,10 @@ class ModelFiles:
         return hashlib.sha256(listing.encode()).hexdigest()
 
 
+def is_hub_name(model: str) -> bool:
+    return bool(_HUB_NAME.fullmatch(model))
+
+
 @cache
 def _file_hash(path: Path, *_state: int) -> str:
     progress.report(f"Reading {path.name}")
@@ -117,9 +121,16 @@ class UsesModel(Component):
         if path.is_file():
             beside = sorted(other.name for other in path.parent.iterdir())
             return ModelFiles(path.parent, self.choose_files(beside, path.name))
-        if not _HUB_NAME.fullmatch(self.model):
+        if not is_hub_name(self.model):
             raise Problem(f'There is no model file or folder at "{self.model}". Check the path.')
         return None
+
+    def is_at_hand(self) -> bool:
+        """On this machine already, whatever its hash."""
+        if self.local_files():
+            return True
+        name = _HUB_NAME.fullmatch(self.model)
+        return bool(name and self._kept(name["repo"], name["part"] or ""))
 
     def _hub_files(self) -> ModelFiles:
         from huggingface_hub import HfApi

@@ -16,16 +16,17 @@ _UNWANTED = re.compile(r"(^|/)(\.|onnx/|openvino/|training_args)")
 @lru_cache(maxsize=6)
 def _load(class_name: str, folder: Path, _sha256: str) -> Any:
     progress.report("Loading the model")
-    library = require("sentence_transformers", "sentence-transformers", 'Run "make setup".')
-    transformers = require("transformers", "transformers", 'Run "make setup".')
+    library = require("sentence_transformers", "sentence-transformers", "dense")
+    transformers = require("transformers", "transformers", "dense")
     transformers.logging.disable_progress_bar()
+    safely = {"local_files_only": True, "trust_remote_code": False}
     try:
         if class_name == "Seq2Seq":
-            model = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder).float()
+            model = transformers.AutoModelForSeq2SeqLM.from_pretrained(folder, **safely).float()
             model.to(library.util.get_device_name())
-            model.tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+            model.tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **safely)
         else:
-            model = getattr(library, class_name)(str(folder), local_files_only=True).float()
+            model = getattr(library, class_name)(str(folder), **safely).float()
     except Exception as error:
         raise Problem(f"The model in {folder} cannot be loaded: {error}") from error
     model.tokenizer.split_special_tokens = True  # A typed "[SEP]" is text.

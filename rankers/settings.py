@@ -4,7 +4,8 @@ import difflib
 import json
 import re
 import tomllib
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextvars import ContextVar
 from functools import cached_property
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -13,6 +14,7 @@ from typing import Any, Generic, Self, TypeVar
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from rankers.errors import Problem
+from rankers.files import MEGABYTE, decode, read_bytes
 
 #: Marks for a field's `json_schema_extra`: filled in by `pinned()`, so left out of forms; and
 #: shown as a text box.
@@ -94,6 +96,14 @@ class Component(Settings):
                 parts[name] = tuple(map(change, value))
         return self.model_copy(update=parts)
 
+    def walk(self) -> Iterator["Component"]:
+        """This one, and each that it names, at any depth."""
+        yield self
+        for _, value in self:
+            for part in value if isinstance(value, tuple) else (value,):
+                if isinstance(part, Component):
+                    yield from part.walk()
+
     def relative_to(self, folder: Path) -> Self:
         """The same settings, with paths that hold from anywhere."""
         return self._with_parts(lambda part: part.relative_to(folder))
@@ -133,6 +143,8 @@ def _briefly(value: Any, dumped: Any) -> Any:
 
 
 C = TypeVar("C", bound=Component)
+MAX_DEPTH = 5
+_depth = ContextVar("depth", default=0)
 
 
 class Registry(Generic[C]):
@@ -158,10 +170,15 @@ class Registry(Generic[C]):
         kind = str(data.get("kind", "")).lower()
         if kind not in self.kinds:
             raise Problem(f'Unknown {self.noun} kind "{kind}". {suggestion(kind, self.kinds)}')
+        if _depth.get() == MAX_DEPTH:
+            raise Problem(f"Rankers can be nested at most {MAX_DEPTH} deep.")
+        outside = _depth.set(_depth.get() + 1)
         try:
             return self.kinds[kind].read({**data, "kind": kind})
         except Problem as problem:
             raise Problem(f"{self.noun.capitalize()} {kind}: {problem}") from problem
+        finally:
+            _depth.reset(outside)
 
     def from_spec(self, spec: str) -> C:
         """Read a SPEC, or `@FILE` with all the settings in TOML or JSON."""
@@ -169,9 +186,9 @@ class Registry(Generic[C]):
             return self.read(parse_spec(spec)).relative_to(Path.cwd())
         path = typed_path(spec[1:])
         try:
-            text = path.read_text("utf-8-sig")
+            text = decode(read_bytes(path, MEGABYTE))
             whole = json.loads(text) if text.lstrip().startswith("{") else tomllib.loads(text)
-        except (OSError, ValueError) as error:
+        except (ValueError, RecursionError) as error:
             raise Problem(f"Cannot read the {self.noun} settings in {path}: {error}") from error
         section = whole.get(self.noun.replace(" ", "_"))
         return self.read(section if isinstance(section, dict) else whole).relative_to(path.parent)

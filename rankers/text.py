@@ -17,20 +17,77 @@ UNSPACED = (
     "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"  # Han
 )
 TERM = f"[{UNSPACED}]|[^{SPACE}{UNSPACED}]+"
+
+_RIGHT_TO_LEFT = (
+    "\u05d0-\u05f2\u0620-\u064a\u066e-\u06d3\u0710-\u07b1\u08a0-\u08c9\ufb1d-\ufdfb\ufe70-\ufefc"
+)
+_ARABIC, _INDIC = "\u0600-\u06ff\u0750-\u077f", "\u0900-\u0dff"
+_EMOJI = (
+    "\xa9\xae\u203c\u2049\u2122\u2139\u2190-\u27ff\u2934\u2935\u2b00-\u2bff\u3030\u303d\u3297\u3299"
+    "\U0001f000-\U0001faff"
+)
+_DIRECTION = "\u034f\u061c\u200e\u200f\u202a-\u202c\u2066-\u2069"
+_ACCENT = "[\u0300-\u036f\u0483-\u0489\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\ufe20-\ufe2f]"
+_TAG = "[\U000e0020-\U000e007f]"
+_REGIONS = ("".join(chr(0xE0000 + ord(c)) for c in f"gb{r}\x7f") for r in ("eng", "sct", "wls"))
+#: Ends a word for every ranker, or is a space.
+_BREAK = f"[{SPACE}!-/:-@\\[-`{{-~\u05be\u060c\u061b\u061f\u2010-\u2027]"
+
+
+def _unless(kept: str, stray: str) -> tuple[str, str, str]:
+    return f"({kept})|{stray}", "$1", ""
+
+
+#: Each is a pattern, its replacement, and a pattern whose presence in the text spares it.
+#: A reader and a ranker must see the same words, so an invisible character stays only where a
+#: script or an emoji needs it.
 NORMALISATION = (
-    (r"\r\n|[\r\v\f\x85\u2028\u2029]", "\n"),
-    (r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ufeff]", ""),
-    (f"^[{SPACE}]+", ""),
-    (f"(?<![{SPACE}])[{SPACE}]+$", ""),
+    (r"\r\n|[\r\v\f\x85\u2028\u2029]", "\n", ""),
+    ("[\u115f\u1160\u2800\u3164\uffa0\U0001d159]", " ", ""),  # Letters and symbols that look blank.
+    (
+        r"[\x00-\x08\x0e-\x1f\x7f-\x9f\xad\u17b4\u17b5\u180e\u200b\u202d\u202e\u2060-\u2065"
+        "\u206a-\u206f\ufe00-\ufe0d\ufeff\ufff0-\ufffc\U00013430-\U0001343f\U0001bca0-\U0001bca3"
+        "\U0001d173-\U0001d17a\U000e0000-\U000e001f\U000e0080-\U000e00ff\U000e01f0-\U000e0fff]",
+        "",
+        "",
+    ),
+    _unless(f"\U0001f3f4(?:{'|'.join(_REGIONS)})", _TAG),
+    (f"[{_DIRECTION}]", "", f"[{_RIGHT_TO_LEFT}]"),
+    _unless(
+        f"(?:^|{_BREAK})[{_DIRECTION}]+|[{_DIRECTION}]{{1,4}}(?={_BREAK}|$)|[\u0591-\u05c7]\u034f",
+        f"[{_DIRECTION}]",
+    ),
+    _unless(f"[{_EMOJI}][\ufe0e\ufe0f]|[#*0-9]\ufe0f\u20e3", "[\ufe0e\ufe0f]"),
+    _unless(
+        f"[{UNSPACED}][\U000e0100-\U000e01ef]|[\u1820-\u18aa][\u180b-\u180f]",
+        "[\u180b-\u180f\U000e0100-\U000e01ef]",
+    ),
+    _unless(
+        f"[{_EMOJI}]\ufe0f?\u200d(?=[{_EMOJI}])|[{_INDIC}][\u200c\u200d]|[{_ARABIC}]\u200c"
+        f"|[{_ARABIC}]\u200d(?={_BREAK}|$)",
+        "[\u200c\u200d]",
+    ),
+    # A pile of accents can blot out the lines around it.
+    (f"({_ACCENT}{{3}}){_ACCENT}+", "$1", ""),
+    (f"^[{SPACE}]+", "", ""),
+    (f"(?<![{SPACE}])[{SPACE}]+$", "", ""),
 )
 
+_steps = [
+    (re.compile(pattern.replace("$", r"\Z")), new.replace("$", "\\"), spared and re.compile(spared))
+    for pattern, new, spared in NORMALISATION
+]
+_unusual = re.compile(r"[^\t\n -~\xa1-\xac\xae-\u02ff\u2010-\u2027]")
 _term = re.compile(TERM)
 
 
 def normalise(text: str) -> str:
-    """One kind of line end, no control characters, and no white space at either end."""
-    for pattern, replacement in NORMALISATION:
-        text = re.sub(pattern, replacement, text)
+    """One kind of line end, nothing invisible, and no white space at either end."""
+    if not _unusual.search(text):
+        return text.strip(" \t\n")
+    for pattern, replacement, spared in _steps:
+        if not (spared and spared.search(text)):
+            text = pattern.sub(replacement, text)
     return text
 
 

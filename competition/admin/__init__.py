@@ -24,9 +24,11 @@ from competition.admin import (  # noqa: F401
     watching,
 )
 from competition.admin.competitions import CompetitionAdmin
+from competition.admin.signing_in import SignInForm
 from competition.models import Competition
 
 admin.site.site_header = admin.site.site_title = "Rankoff"
+admin.site.login_form = SignInForm
 admin.site.site_url = None
 admin.site.enable_nav_sidebar = False
 admin.site.register(Competition, CompetitionAdmin)

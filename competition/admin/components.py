@@ -33,7 +33,7 @@ class BotForm(ComponentForm):
 
 @page()
 def ranker(request: HttpRequest, competition: Competition) -> HttpResponse:
-    form = RankerForm(request.POST or None, initial=competition.ranker)
+    form = RankerForm(request.POST or None, initial=competition.ranker, user=request.user)
     if form.is_valid():
         change_ranker(competition, form.cleaned_data["component"])
         return back(competition, "run" if competition.started else "schedule")
@@ -44,7 +44,9 @@ def ranker(request: HttpRequest, competition: Competition) -> HttpResponse:
 def bots(request: HttpRequest, competition: Competition) -> HttpResponse:
     initial = [bot.agent | {"per_match": bot.per_match} for bot in competition.bots.all()]
     formset_class = forms.formset_factory(BotForm, extra=max(3 - len(initial), 1), max_num=20)
-    formset = formset_class(request.POST or None, initial=initial)
+    formset = formset_class(
+        request.POST or None, initial=initial, form_kwargs={"user": request.user}
+    )
     if formset.is_valid():
         chosen = [data for data in formset.cleaned_data if "component" in data]
         try:

@@ -1,6 +1,7 @@
 """The first step of the guided path: a preset, last term's competition, or a file."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 from zoneinfo import available_timezones
@@ -11,6 +12,7 @@ from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from competition.admin.confinement import confined
 from competition.admin.pages import back
 from competition.models import Competition, Staff
 from competition.play.audit import acting
@@ -57,7 +59,8 @@ def _uploaded_plan(request: HttpRequest) -> Plan:
             raise Problem(f'The competition file names "{name}". Upload both together.')
         return files[Path(name).name]
 
-    return parse_plan(files[main[0]], Path.cwd(), companion, models=False)
+    place = partial(confined, user=request.user)
+    return parse_plan(files[main[0]], place, companion, models=False)
 
 
 def create(request: HttpRequest) -> HttpResponse:

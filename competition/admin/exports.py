@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Any
+from typing import Any, get_args
 
 from django.contrib import admin, messages
 from django.db import transaction
@@ -21,6 +21,7 @@ from competition.records.datasets import read_sources, unzipped
 from competition.records.exports import MAIN_FILES, write_file
 from rankers.errors import Problem
 from rankers.files import MEGABYTE
+from rankers.languages import Language
 
 MAX_UNPACKED = 50 * MEGABYTE
 
@@ -57,6 +58,8 @@ def _import(request: HttpRequest) -> HttpResponse:
         raise Problem("Choose the dataset's files, or a zip of them.")
     title = request.POST.get("title", "").strip()[:200]
     dataset = read_sources(sources, title or Path(files[0].name or "").stem)
+    language = request.POST.get("language")
+    dataset.in_language(language if language in get_args(Language) else None)
     about = dataset.record.competition
     about.title = title or about.title
     with transaction.atomic():
@@ -75,4 +78,5 @@ def import_upload(request: HttpRequest) -> HttpResponse:
     except Problem as refusal:
         problem = str(refusal)
     context = admin.site.each_context(request) | {"title": "Import a dataset", "problem": problem}
+    context["languages"] = get_args(Language)
     return render(request, "admin/competition/import.html", context)

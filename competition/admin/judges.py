@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 
+from competition.admin.confinement import confined
 from competition.admin.pages import back, page, pick, polling, show
 from competition.models import Competition, Judge
 from competition.models.setup import new_secret
@@ -52,7 +53,8 @@ def _act(request: HttpRequest, competition: Competition) -> None:
                 request, judgments.import_judgments(competition, file.name or "", file.read())
             )
     elif action == "model":
-        judgments.ask_model(competition, RANKERS.read(parse_spec(post.get("model", ""))))
+        model = RANKERS.read(parse_spec(post.get("model", "")))
+        judgments.ask_model(competition, confined(model, request.user))
     elif action == "penalise":
         messages.success(
             request, f"Texts marked as stuffed: {judgments.mark_stuffed(competition)}."

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from fractions import Fraction
-from pathlib import Path
 from typing import Any, ClassVar, Literal, TypeVar, get_args, get_origin
 
 from django import forms
@@ -12,6 +11,7 @@ from pydantic.fields import FieldInfo
 from agents.base import Agent
 from agents.queries import QUERY_AGENTS, QueryAgent
 from agents.registry import AGENTS
+from competition.admin.confinement import confined
 from rankers.base import Ranker
 from rankers.errors import Problem
 from rankers.model_files import UsesModel
@@ -163,8 +163,9 @@ class ComponentForm(forms.Form):
     registry: ClassVar[Registry[Any]]
     kind = forms.ChoiceField(widget=forms.Select({"class": "kind"}))
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, user: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        self.user = user
         kinds = self.registry.kinds
         labels = self.registry.summaries.items()
         self.fields["kind"].choices = [*self.fields["kind"].choices, *labels]  # type: ignore[attr-defined]
@@ -184,9 +185,15 @@ class ComponentForm(forms.Form):
             for name in own if other != kind else ():
                 self.errors.pop(name, None)
         if kind and (component := read_fields(self, self.registry.kinds[kind], f"{kind}_")):
-            component = self.cleaned_data["component"] = component.relative_to(Path.cwd())
+            stored = {k: v for k, v in self.initial.items() if k != "per_match"}
+            earlier = [self.registry.read(stored)] if stored.get("kind") == kind else []
             try:
+                component = self.cleaned_data["component"] = confined(
+                    component, self.user, *earlier
+                )
                 if isinstance(component, UsesModel):
                     component.local_files()
             except (Problem, OSError) as problem:
-                self.add_error(f"{kind}_model", str(problem))
+                self.add_error(
+                    f"{kind}_model" if f"{kind}_model" in self.fields else None, str(problem)
+                )

@@ -55,6 +55,7 @@ def analysis(request: HttpRequest, competition: Competition) -> HttpResponse:
     unplaced = not Placement.objects.filter(ranking__round__competition=competition).exists()
     form = AnalysisForm(
         request.POST or None,
+        user=request.user,
         others=[other for other in others if is_instructor(request.user, other)],
         initial={"kind": "analysis"} | ({"ranker": "bm25"} if unplaced else {}),
     )
@@ -63,7 +64,9 @@ def analysis(request: HttpRequest, competition: Competition) -> HttpResponse:
 
 @page(imported=True)
 def experiments(request: HttpRequest, competition: Competition) -> HttpResponse:
-    return _ask(request, competition, ExperimentForm(request.POST or None), "experiments")
+    return _ask(
+        request, competition, ExperimentForm(request.POST or None, user=request.user), "experiments"
+    )
 
 
 def _download(competition: Competition, kind: str, report: Report, wanted: str) -> HttpResponse:

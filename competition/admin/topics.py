@@ -142,7 +142,9 @@ def topic(request: HttpRequest, competition: Competition, topic_id: int) -> Http
     row = get_object_or_404(competition.topics, pk=topic_id)
     asking = "suggest" in request.POST
     agent = QueryAgentForm(
-        request.POST if asking else None, initial=row.suggestions.get("agent", {"kind": "yake"})
+        request.POST if asking else None,
+        initial=row.suggestions.get("agent", {"kind": "yake"}),
+        user=request.user,
     )
     if agent.is_valid():
         ask_for_queries(row, agent.cleaned_data["component"])

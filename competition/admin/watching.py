@@ -14,6 +14,7 @@ from competition.play.students import students_of
 from competition.site.home import address
 from competition.views.access import seats
 from competition.views.editor import page_context
+from competition.views.joining import join_link
 from competition.views.pages import frame, overview_context
 from competition.views.results import results_context
 from rankers.errors import Problem
@@ -66,5 +67,5 @@ def projector(request: HttpRequest, competition: Competition) -> HttpResponse:
         context["next_match"] = matches[(index + 1) % len(matches)]
     if competition.rules["live"]:
         context |= {"join_code": competition.join_code, "address": address().split("://")[-1]}
-        context["qr"] = qr_code(f"{address()}/join/{competition.join_code}/")
+        context["qr"] = qr_code(address() + join_link(competition))
     return render(request, f"student/{'screen' if polling(request) else 'projector'}.html", context)

@@ -6,7 +6,7 @@ from competition.models.research import Judge, Study, Vote
 from competition.models.results import Document, Placement, Ranking
 from competition.models.rounds import Draft, Match, Round, Seat, Submission
 from competition.models.setup import Bot, Competition, Topic
-from competition.models.work import DatabaseStore, Job, StoredValue, Worker
+from competition.models.work import DatabaseStore, Job, StoredValue, Strikes, Worker
 
 __all__ = [
     "Allowance",
@@ -30,6 +30,7 @@ __all__ = [
     "Seat",
     "Staff",
     "StoredValue",
+    "Strikes",
     "Study",
     "Submission",
     "Topic",

@@ -73,12 +73,17 @@ class Competition(models.Model):
     debrief_at = models.DateTimeField(null=True)
     grades_final_at = models.DateTimeField(null=True)
 
+    _read: tuple[dict[str, object], Rules] | None = None
+
     def __str__(self) -> str:
         return self.title
 
     @property
     def game_rules(self) -> Rules:
-        return Rules.read(self.rules)
+        """Read anew only if `rules` has changed."""
+        if self._read is None or self._read[0] != self.rules:
+            self._read = dict(self.rules), Rules.read(self.rules)
+        return self._read[1]
 
     @property
     def check_result(self) -> Check | None:

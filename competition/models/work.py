@@ -38,6 +38,8 @@ class Job(models.Model):
     #: When it may be claimed: a queued job's earliest start, or the end of a running one's lease.
     free_at = models.DateTimeField()
     claim = models.CharField(max_length=32, blank=True)
+    #: It was asked for while it ran, so it runs once more. No two workers ever have it at once.
+    again = models.BooleanField(default=False, db_default=False)
     attempts = models.PositiveSmallIntegerField(default=0)
     progress = models.CharField(max_length=300, blank=True)
     done = models.PositiveIntegerField(default=0)
@@ -56,9 +58,22 @@ class Worker(models.Model):
 
     lane = models.CharField(max_length=10, choices=Job.Lane, primary_key=True)
     seen_at = models.DateTimeField()
+    #: From the score lane: a ranker whose model it cannot find.
+    trouble = models.TextField(blank=True, db_default="")
 
     def __str__(self) -> str:
         return self.lane
+
+
+class Strikes(models.Model):
+    """Wrong guesses at a password or a code, from one source, until they are forgotten."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    count = models.PositiveIntegerField(default=0)
+    until = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.key
 
 
 class StoredValue(models.Model):

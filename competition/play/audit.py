@@ -1,12 +1,17 @@
 """Who changed what."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
 from typing import Any
+
+from django.db import transaction
 
 from competition.models import Competition, Event, Publisher
 
+log = logging.getLogger(__name__)
 _actor: ContextVar[str] = ContextVar("actor", default="(the site)")
 
 
@@ -29,6 +34,8 @@ def note(
     **details: Any,
 ) -> None:
     """An intervention's details are exported, so they must name nobody."""
+    line = (competition.slug, kind, f" (round {details['round']})" if "round" in details else "")
+    transaction.on_commit(partial(log.info, "%s: %s%s", *line))
     Event.objects.create(
         competition=competition,
         actor=_actor.get(),

@@ -5,7 +5,8 @@ from datetime import datetime, timedelta
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from competition.models import Round
+from competition.models import Competition, Round
+from competition.models.prepared import Prepared, instance
 from competition.play import mail
 from competition.play.audit import note
 from competition.play.checking import obstacles
@@ -15,34 +16,48 @@ from competition.rules import timing
 
 #: A pulse later than this means that the site was down, not merely busy.
 PULSE_SLACK = timedelta(seconds=2.5)
+_ROUND = ("id", "competition_id", "state", "opened_at", "deadline", "site_seen_at")
 
 
-def _to_close() -> QuerySet[Round]:
-    """The web process has seen these deadlines pass, so it had its chance to extend them."""
-    return Round.objects.filter(state=Round.State.OPEN, site_seen_at__gte=F("deadline"))
+#: The web process has seen these deadlines pass, so it had its chance to extend them.
+_to_close = Prepared(
+    lambda: Round.objects.filter(
+        state=Round.State.OPEN, site_seen_at__gte=F("deadline")
+    ).values_list("competition", "number")
+)
+_timed = Prepared(
+    lambda: Round.objects.filter(state=Round.State.OPEN, deadline__isnull=False).values_list(
+        *_ROUND
+    )
+)
 
 
-def _to_open() -> list[Round]:
+@Prepared
+def _next_in_line(now: datetime) -> QuerySet[Round, tuple[int]]:
     unfinished = Round.objects.exclude(state=Round.State.PUBLISHED)
     earlier = unfinished.filter(competition=OuterRef("competition"), number__lt=OuterRef("number"))
-    due = Q(opens_at__lte=timezone.now()) | Q(opens_at=None, number__gt=1)
-    rounds = Round.objects.filter(
+    due = Q(opens_at__lte=now) | Q(opens_at=None, number__gt=1)
+    return Round.objects.filter(
         due, ~Exists(earlier), state=Round.State.SCHEDULED, competition__paused=False
-    )
-    return [r for r in rounds.select_related("competition") if not obstacles(r.competition)]
+    ).values_list("competition")
+
+
+def _to_open() -> list[Competition]:
+    waiting = [Competition.objects.get(pk=pk) for (pk,) in _next_in_line(timezone.now())]
+    return [competition for competition in waiting if not obstacles(competition)]
 
 
 def anything_due() -> bool:
-    return _to_close().exists() or bool(_to_open() or mail.reminders_due())
+    return bool(_to_close() or _to_open() or mail.reminders_due())
 
 
 def tick() -> None:
-    for round_ in _to_close():
-        with locked(round_.competition_id) as competition:
-            if _to_close().filter(pk=round_.pk).exists():
-                close_round(competition, round_.number)
-    for round_ in _to_open():
-        open_if_due(round_.competition)
+    for due in _to_close():
+        with locked(due[0]) as competition:
+            if due in _to_close():
+                close_round(competition, due[1])
+    for competition in _to_open():
+        open_if_due(competition)
     for round_ in mail.reminders_due():
         mail.remind(round_)
 
@@ -59,13 +74,14 @@ def _unseen_since(round_: Round, now: datetime) -> datetime | None:
 
 def pulse(slack: timedelta = PULSE_SLACK) -> None:
     """Called by the web process while it takes submissions. A gap extends the round."""
-    for round_ in Round.objects.filter(state=Round.State.OPEN, deadline__isnull=False):
+    for row in _timed():
+        round_ = instance(Round, **dict(zip(_ROUND, row, strict=True)))
         # Read before the lock: waiting for it behind a rush of submissions is no outage.
         awake_at = timezone.now()
         if _unseen_since(round_, awake_at) is None:
             continue
         with locked(round_.competition_id) as competition:
-            round_.refresh_from_db()
+            round_ = Round.objects.get(pk=round_.pk)
             since, deadline = _unseen_since(round_, awake_at), round_.deadline
             if not (since and deadline and round_.opened_at):
                 continue

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from competition.models import Allowance, Competition, Publisher, Round
 from competition.play.audit import note
-from competition.play.locks import locked
+from competition.play.locks import locked, tell_students
 from competition.play.ranking import newest_placements
 from competition.play.students import students_of
 from competition.records.grade_sheets import Line
@@ -144,6 +144,7 @@ def finalise(competition: Competition) -> None:
         competition.grades_final_at = timezone.now()
         competition.save(update_fields=["grades_final_at"])
         note(competition, "grades made final")
+        tell_students(competition)
 
 
 def allow(

@@ -1,6 +1,7 @@
 """From a record to the database, as a finished competition that can be browsed and studied."""
 
 import re
+from typing import Any
 
 from django.db import transaction
 
@@ -8,7 +9,6 @@ from competition.models import (
     Competition,
     Document,
     Event,
-    Judge,
     Match,
     Placement,
     Publisher,
@@ -16,13 +16,14 @@ from competition.models import (
     Round,
     Seat,
     Topic,
+    Vote,
 )
 from competition.play.setup import require_free
 from competition.records.competition_file import SLUG
 from competition.records.record import LaterRanking, Record
 from rankers.errors import Problem
 
-_FLAGS = {"masked", "hidden", "holds_name", "votes", "model_labels"}
+_FLAGS = {"masked", "hidden", "holds_name"}
 _COPIED = {"docno", "text", "carried_over", "points", "relevance", "stuffing", "quality"}
 
 
@@ -74,11 +75,22 @@ def import_record(record: Record, slug: str) -> Competition:
         )
         for r in record.rounds
     }
+    ballots: dict[str, list[Any]] = {}
+
+    def own_votes(d: Any) -> set[str]:
+        """Votes belong to a text. A document keeps its own where it has none, or they differ."""
+        cast = d.votes + d.model_labels
+        if not cast or (
+            d.text and ballots.setdefault(Vote.digest_of(d.topic, d.text), cast) == cast
+        ):
+            return set()
+        return {"votes", "model_labels"}
+
     documents = {
         d.docno: Document(
             round=rounds[d.round],
             seat=seats[d.match, d.publisher],
-            flags=d.model_dump(include=_FLAGS, exclude_defaults=True),
+            flags=d.model_dump(include=_FLAGS | own_votes(d), exclude_defaults=True),
             **d.model_dump(include=_COPIED),
         )
         for d in record.documents
@@ -103,8 +115,11 @@ def import_record(record: Record, slug: str) -> Competition:
         Event(competition=competition, intervention=True, **one.model_dump())
         for one in record.interventions
     )
-    Judge.objects.bulk_create(
-        Judge(competition=competition, key=judge.id, model=judge.model) for judge in record.judges
+    judges = {j.id: competition.judges.create(key=j.id, model=j.model) for j in record.judges}
+    Vote.objects.bulk_create(
+        Vote(judge=judges[v.judge], digest=digest, relevant=v.relevant, verdict=v.verdict)
+        for digest, cast in ballots.items()
+        for v in cast
     )
     Topic.objects.bulk_create(topics.values())
     Publisher.objects.bulk_create(publishers.values())

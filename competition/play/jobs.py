@@ -2,14 +2,16 @@
 
 import secrets
 from collections.abc import Iterable
-from datetime import timedelta
+from datetime import datetime, timedelta
 from enum import StrEnum
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import Case, F, Q, QuerySet, Value, When
+from django.db.models.functions import Greatest
 from django.utils import timezone
 
 from competition.models import Competition, Job, Judge, Round, Study, Worker
+from competition.models.prepared import Prepared, store
 
 MAX_ATTEMPTS = 3
 LEASE = timedelta(seconds=30)
@@ -42,7 +44,7 @@ class NotYet(Exception):
     """Raised by a job that wants to run again. It costs no attempt."""
 
     def __init__(self, seconds: float = 0) -> None:
-        self.delay = timedelta(seconds=seconds)
+        self.seconds = seconds
 
 
 def enqueue(
@@ -55,68 +57,105 @@ def enqueue(
 ) -> None:
     """Ask for work. One job stands for a task and subject; if it is running, it runs once more."""
     kind = str(subject._meta.model_name)
-    about = {"competition_id": getattr(subject, "competition_id", None), f"{kind}_id": subject.pk}
-    jobs = [
-        Job(
-            key=f"{task} {kind} {subject.pk} {seat or ''}".strip(),
-            task=task,
-            **about,
-            seat_id=seat,
-            lane=_LANES.get(task, Job.Lane.SLOW),
-            priority=priority,
-            free_at=timezone.now() + timedelta(seconds=delay),
-        )
-        for seat in seats
-    ]
+    keys = {seat: f"{task} {kind} {subject.pk} {seat or ''}".strip() for seat in seats}
     # A delay gathers a burst of requests into one run; later ones must not push that run back.
-    if delay and Job.objects.filter(key=jobs[0].key, state=Job.State.QUEUED).exists():
+    if delay and all(map(_will_run, keys.values())):
         return
-    Job.objects.bulk_create(
-        jobs,
-        update_conflicts=True,
-        unique_fields=["key"],
-        update_fields=["state", "priority", "free_at", "claim", "attempts", "error", "progress"],
+    about = {"competition_id": getattr(subject, "competition_id", None), f"{kind}_id": subject.pk}
+    lane, start = _LANES.get(task, Job.Lane.SLOW), timezone.now() + timedelta(seconds=delay)
+    running = Q(state=Job.State.RUNNING)
+    with transaction.atomic():
+        Job.objects.bulk_create(
+            (
+                Job(key=key, task=task, seat_id=seat, lane=lane, free_at=start, **about)
+                for seat, key in keys.items()
+            ),
+            ignore_conflicts=True,
+        )
+        Job.objects.filter(key__in=keys.values()).update(
+            again=running,
+            state=Case(When(running, then="state"), default=Value(Job.State.QUEUED.value)),
+            free_at=Case(When(running, then="free_at"), default=Value(start)),
+            priority=priority,
+            attempts=0,
+            error="",
+        )
+
+
+def _claimable(lane: str, now: datetime) -> QuerySet[Job]:
+    return Job.objects.filter(state__in=PENDING, lane=lane, free_at__lte=now)
+
+
+_will_run = Prepared(
+    lambda key: Job.objects.filter(
+        Q(state=Job.State.QUEUED) | Q(state=Job.State.RUNNING, again=True), key=key
+    ).values_list("id")
+)
+_most_urgent = Prepared(
+    lambda lane, now: (
+        _claimable(lane, now).order_by("priority", "free_at", "id").values_list("id")[:1]
     )
+)
 
 
-def claimable(lane: str) -> QuerySet[Job]:
-    return Job.objects.filter(state__in=PENDING, lane=lane, free_at__lte=timezone.now())
+def has_work(lane: str) -> bool:
+    return bool(_most_urgent(lane, timezone.now()))
 
 
-def claim(lane: str) -> Job | None:
+def claim(lane: str, worker: str = "") -> Job | None:
     """Take the lane's most urgent job. The attempt counts first, since the job may kill us."""
-    while job := claimable(lane).order_by("priority", "free_at", "id").first():
-        unchanged = claimable(lane).filter(pk=job.pk, claim=job.claim, attempts=job.attempts)
+    while found := _most_urgent.first(lane, timezone.now()):
+        if (job := Job.objects.filter(pk=found[0]).first()) is None:
+            continue
+        free = _claimable(lane, timezone.now())
+        unchanged = free.filter(pk=job.pk, claim=job.claim, attempts=job.attempts)
         if job.attempts >= MAX_ATTEMPTS:
             error = "The worker crashed or hung each time. The model may be too large or damaged."
             unchanged.update(state=Job.State.FAILED, error=error)
             continue
-        job.claim, job.attempts = secrets.token_hex(16), job.attempts + 1
-        lease = timezone.now() + LEASE
-        if unchanged.update(
-            state=Job.State.RUNNING, claim=job.claim, attempts=job.attempts, free_at=lease
-        ):
+        job.claim, job.attempts = worker + secrets.token_hex(8), job.attempts + 1
+        taken = {"claim": job.claim, "attempts": job.attempts, "again": False, "progress": ""}
+        if unchanged.update(state=Job.State.RUNNING, free_at=timezone.now() + LEASE, **taken):
             return job
     return None
 
 
+def _held(job: Job) -> QuerySet[Job]:
+    return Job.objects.filter(pk=job.pk, claim=job.claim, state=Job.State.RUNNING)
+
+
 def update(job: Job, **fields: object) -> bool:
-    """Write to a claimed job, unless it has been asked for again or taken over meanwhile."""
-    own = Job.objects.filter(pk=job.pk, claim=job.claim, state=Job.State.RUNNING)
-    return bool(own.update(**fields))
+    """Write to a claimed job, unless it has been deleted or taken over meanwhile."""
+    return bool(_held(job).update(**fields))
 
 
-def release(lane: str) -> None:
-    """Free the jobs of a lane whose process has died, without waiting for their leases."""
-    Job.objects.filter(lane=lane, state=Job.State.RUNNING).update(free_at=timezone.now())
+def settle(job: Job, **fields: object) -> None:
+    """Write how a run ended. If the job was asked for meanwhile, it is queued instead."""
+    if not _held(job).filter(again=False).update(**fields):
+        update(job, state=Job.State.QUEUED, free_at=timezone.now())
+
+
+def release(lane: str, worker: str) -> None:
+    """Free the job of a worker that has died, without waiting for its lease."""
+    own = Job.objects.filter(lane=lane, state=Job.State.RUNNING, claim__startswith=worker)
+    own.update(free_at=timezone.now())
+
+
+def hand_back(lane: str | None, workers: str) -> None:
+    """Queue the jobs of stopped workers, whose names start thus. It costs no attempt."""
+    running = Job.objects.filter(state=Job.State.RUNNING, claim__startswith=workers)
+    (running.filter(lane=lane) if lane else running).update(
+        state=Job.State.QUEUED,
+        claim="",
+        attempts=Greatest(F("attempts") - 1, 0),
+        free_at=timezone.now(),
+    )
 
 
 @transaction.atomic
-def resume() -> None:
-    """After the whole site was down. That was no job's fault, and no bot's."""
-    now = timezone.now()
-    running = Job.objects.filter(state=Job.State.RUNNING, attempts__gt=0)
-    running.update(state=Job.State.QUEUED, claim="", attempts=F("attempts") - 1, free_at=now)
+def resume(workers: str = "") -> None:
+    """After the site was down. That was no job's fault, and no bot's."""
+    hand_back(None, workers)
     Round.objects.filter(state=Round.State.CLOSED).update(bots_due_at=None)
 
 
@@ -131,8 +170,8 @@ def retry(competition: Competition) -> int:
     return failed.update(state=Job.State.QUEUED, attempts=0, error="", free_at=timezone.now())
 
 
-def beat(lane: str) -> None:
-    Worker.objects.update_or_create(lane=lane, defaults={"seen_at": timezone.now()})
+def beat(lane: str, trouble: str = "") -> None:
+    store(Worker, lane=lane, seen_at=timezone.now(), trouble=trouble)
 
 
 def lanes_alive() -> set[str]:

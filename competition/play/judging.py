@@ -4,15 +4,16 @@ import hashlib
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from django.db.models import Count, Q
 
-from competition.models import Competition, Document, Judge, Mark, Publisher, Round, Topic, Vote
+from competition.models import Competition, Document, Judge, Mark, Match, Publisher, Round, Vote
 from competition.models.setup import new_secret
 from competition.play.audit import note
 from competition.play.marks import Marks
 from competition.play.turns import turns
-from competition.records import record
+from competition.records import privacy, record
 from competition.records.votes import grades
 from rankers.errors import Problem
 
@@ -51,9 +52,9 @@ class Votes:
         return grades(votes) if len(votes) >= self._needed else {}
 
     def add_to(self, document: record.Document, digest: str) -> None:
-        """A grade that was imported stands."""
-        document.votes = document.votes + self.people.get(digest, [])
-        document.model_labels = document.model_labels + self.models.get(digest, [])
+        """What was imported for this one document stands."""
+        document.votes = document.votes or self.people.get(digest, [])
+        document.model_labels = document.model_labels or self.models.get(digest, [])
         for name, grade in self.grades(document.votes).items():
             if getattr(document, name) is None:
                 setattr(document, name, grade)
@@ -80,43 +81,65 @@ def _declined(competition: Competition) -> tuple[int, ...]:
     return tuple(students.exclude(consent__in=Publisher.AGREED).values_list("pk", flat=True))
 
 
+class _Source(NamedTuple):
+    topic: int
+    match: int
+    #: A document that holds the text or, before its round is published, the text itself.
+    text: int | str
+
+
 @lru_cache(maxsize=2)
-def _sources(
-    pk: int, declined: tuple[int, ...], *_state: object
-) -> dict[str, tuple[int, int | str]]:
-    """For each distinct text: its topic, and a document that holds it or else the text itself."""
-    marks, keys = Marks.of(pk), dict(Topic.objects.filter(competition=pk).values_list("pk", "key"))
-    found: dict[str, tuple[int, int | str]] = {}
+def _sources(pk: int, declined: tuple[int, ...], *_state: object) -> dict[str, _Source]:
+    marks, found = Marks.of(pk), dict[str, _Source]()
+    rows = Match.objects.filter(competition=pk).values_list("pk", "topic", "topic__key")
+    topics = {match: (topic, key) for match, topic, key in rows}
+
+    def add(match: int, slot: int, text: str, document: int | None = None) -> None:
+        if Mark.Kind.HIDDEN not in marks.on(match, slot, text):
+            topic, key = topics[match]
+            found.setdefault(Vote.digest_of(key, text), _Source(topic, match, document or text))
+
     documents = Document.objects.filter(round__competition=pk, text__isnull=False)
-    rows = documents.exclude(seat__publisher__in=declined).values_list(
-        "pk", "seat__match__topic", "seat__match", "seat__slot", "text", "flags"
-    )
-    for document, topic, match, slot, text, flags in rows.iterator():
-        if Mark.Kind.HIDDEN not in marks.on(match, slot, text) and not flags.get("hidden"):
-            found[Vote.digest_of(keys[topic], text or "")] = topic, document
-    if held := Round.objects.filter(competition=pk, state=Round.State.CLOSED).first():
-        topics = dict(held.competition.matches.values_list("pk", "topic"))
+    shown = documents.exclude(seat__publisher__in=declined).exclude(flags__has_key="hidden")
+    for row in shown.values_list("seat__match", "seat__slot", "text", "pk").iterator():
+        add(row[0], row[1], row[2] or "", row[3])
+    for held in Round.objects.filter(competition=pk, state=Round.State.CLOSED):
         for turn in turns(held):
-            if Mark.Kind.HIDDEN not in marks.on(turn.match_id, turn.slot, turn.text):
-                topic = topics[turn.match_id]
-                found.setdefault(Vote.digest_of(keys[topic], turn.text), (topic, turn.text))
+            add(turn.match_id, turn.slot, turn.text)
     return found
 
 
-def sources(competition: Competition) -> dict[str, tuple[int, int | str]]:
+def sources(competition: Competition) -> dict[str, _Source]:
     """The texts of published rounds, and of one that has closed, so that votes can count in it."""
     closed = competition.rounds.filter(state=Round.State.CLOSED)
     changing = closed.aggregate(n=Count("submissions"))["n"], competition.events.count()
-    state = competition.secret, competition.revision, changing
+    state = competition.join_code, competition.revision, changing
     return _sources(competition.pk, _declined(competition), *state)
 
 
 def exhibit(competition: Competition, digest: str) -> Exhibit | None:
     if (source := sources(competition).get(digest)) is None:
         return None
-    topic, where = Topic.objects.get(pk=source[0]), source[1]
-    text = where if isinstance(where, str) else Document.objects.get(pk=where).text
-    return Exhibit(digest, topic.queries, topic.description or "", text or "")
+    match, where = Match.objects.select_related("topic").get(pk=source.match), source.text
+    text = where if isinstance(where, str) else Document.objects.get(pk=where).text or ""
+    if theirs := _not_to_show(match, _declined(competition)):
+        text = privacy.mask(text, theirs)
+    return Exhibit(digest, match.topic.queries, match.topic.description or "", text)
+
+
+def _not_to_show(match: Match, declined: tuple[int, ...]) -> set[str]:
+    """As in an export: what those who declined, or were erased, first wrote in this match."""
+    documents = Document.objects.filter(seat__match=match) if declined else Document.objects.none()
+    written = [
+        record.Document.model_construct(round=number, publisher=str(publisher), text=text)  # type: ignore[call-arg]
+        for number, publisher, text in documents.values_list(
+            "round__number", "seat__publisher", "text"
+        )
+    ]
+    initial = match.topic.initial_document or ""
+    return privacy.first_written_by({*map(str, declined)}, written, initial) | {
+        *match.erased_wording
+    }
 
 
 def people_votes(competition: Competition) -> Counter[str]:
@@ -134,7 +157,7 @@ def waiting_for(judge: Judge) -> list[str]:
 
     wanted = [
         (topic, digest)
-        for digest, (topic, _) in sources(competition).items()
+        for digest, (topic, *_) in sources(competition).items()
         if digest not in done and (judge.model or counts[digest] < competition.votes_per_text)
     ]
     topics = {topic: shuffled(topic) for topic in {topic for topic, _ in wanted}}

@@ -38,11 +38,11 @@ def import_judgments(competition: Competition, name: str, data: bytes) -> str:
     strays, kind = [], kind_of(name)
     if kind in JUDGMENTS:
         grades: dict[int, int] = {}
-        for docno, value, _ in read_values(decode(data), name, topics).lines:
+        for full, docno, value, _ in read_values(decode(data), name, topics).lines:
             if docno not in known:
-                strays.append("-".join(map(str, docno)))
+                strays.append(full)
             elif grades.setdefault(known[docno][0], value) != value:
-                raise Problem(f"{name}: {'-'.join(map(str, docno))} has two different values.")
+                raise Problem(f"{name}: {full} has two different values.")
         rows = [Document(pk=pk, **{kind: value}) for pk, value in grades.items()]
         Document.objects.bulk_update(rows, [kind], batch_size=500)
         matched = f"{len(rows)} {kind} grades"

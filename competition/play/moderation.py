@@ -93,8 +93,9 @@ def rule_on(round_: Round, code: str, kind: str | None, *, on: bool = True) -> N
             match=turn.match,
             publisher=turn.publisher,
         )
-        if kind == Mark.Kind.HIDDEN and round_.state == Round.State.PUBLISHED:
-            _have_bots_write_again(competition, turn.match_id)
+        if kind == Mark.Kind.HIDDEN:
+            if round_.state == Round.State.PUBLISHED:
+                _have_bots_write_again(competition, turn.match_id)
             tell_students(competition, rankings=True)
 
 

@@ -36,12 +36,12 @@ def warnings(competition: Competition) -> list[str]:
     rules, matches, found = competition.game_rules, planned_matches(competition), []
     if dead := [lane for lane in Job.Lane.values if lane not in jobs.lanes_alive()]:
         found.append(
-            f'No worker is alive for: {", ".join(dead)}. Stop the site and "make run" again.'
+            f"No worker is alive for: {', '.join(dead)}. Stop the site and start it again."
         )
     if urlsplit(address()).hostname in ("127.0.0.1", "localhost", "::1"):
         found.append(
             f"Links point at {address()}, which only this computer can open. "
-            'Start the site with "make run ROOM=1", or set RANKOFF_URL.'
+            'Start the site with "make run ROOM=1" or "serve --room", or set RANKOFF_URL.'
         )
     if competition.seating and not edited_seating(competition):
         found.append("The set-up has changed since you edited the seating, so it was dealt afresh.")

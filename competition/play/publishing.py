@@ -67,6 +67,7 @@ def _publish_if_scored(competition: Competition, round_: Round) -> None:
     add_ranking(round_, round_.ranker, texts, standings)
     round_.state, round_.published_at = Round.State.PUBLISHED, timezone.now()
     round_.save()
+    note(competition, "round published", round=round_.number)
     round_.jobs.filter(task=jobs.Task.SCORE).delete()
     tell_students(competition, rankings=True)
     open_if_due(competition)

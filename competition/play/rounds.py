@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from competition.models import Competition, Publisher, Round, Seat
@@ -15,9 +16,13 @@ from competition.rules.timing import deadline_on_opening
 from rankers.errors import Problem
 
 
+def unpublished(competition_id: int) -> QuerySet[Round]:
+    return Round.objects.filter(competition=competition_id).exclude(state=Round.State.PUBLISHED)
+
+
 def current_round(competition: Competition) -> Round | None:
     """The first round that is not published. None once the competition has finished."""
-    return competition.rounds.exclude(state=Round.State.PUBLISHED).first()
+    return unpublished(competition.pk).first()
 
 
 def open_round(competition: Competition, number: int) -> bool:

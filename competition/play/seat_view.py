@@ -4,23 +4,19 @@ from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
-from statistics import fmean
 from typing import Literal
 
-from agents.view import Entry, PastRound, Place, SeatView
+from agents.view import Entry, PastRound, SeatView
 from competition.models import (
+    Announcement,
     Competition,
-    Document,
-    Draft,
-    Mark,
-    Placement,
     Round,
     Seat,
 )
-from competition.play.marks import Marks
-from competition.play.rounds import current_round
-from competition.play.writing import takes_submissions, text_in_force
-from competition.rules.ordering import told
+from competition.models.prepared import Prepared, instance
+from competition.play.past import past_of
+from competition.play.rounds import unpublished
+from competition.play.writing import read_draft, takes_submissions, text_in_force
 
 Phase = Literal["not-started", "open", "ranking", "between", "finished"]
 
@@ -56,14 +52,22 @@ class Desk:
     submitted: bool
 
 
+_ROUND = ("id", "number", "state", "opens_at", "deadline", "moved_from")
+_current = Prepared(lambda pk: unpublished(pk).values_list(*_ROUND)[:1])
+_announcement = Prepared(
+    lambda pk: Announcement.objects.filter(competition=pk).order_by("-id").values_list("text")[:1]
+)
+
+
 def read_clock(competition: Competition) -> Clock:
-    rounds, round_ = competition.rules["rounds"], current_round(competition)
+    rounds, row = competition.rules["rounds"], _current.first(competition.pk)
+    round_ = row and instance(Round, **dict(zip(_ROUND, row, strict=True)))
     clock = partial(
         Clock,
         round=round_.number if round_ else rounds,
         rounds=rounds,
         edition=competition.edition,
-        announcement=competition.announcements.values_list("text", flat=True).last() or "",
+        announcement=(_announcement.first(competition.pk) or [""])[0],
     )
     if round_ is None:
         return clock("finished", debrief=competition.debrief_at is not None)
@@ -81,33 +85,16 @@ def read_clock(competition: Competition) -> Clock:
 
 
 def _history(seat: Seat, published: int) -> tuple[PastRound, ...]:
-    """From each round's newest ranking."""
-    competition = seat.match.competition
-    in_match = {"seat__match": seat.match_id, "round__number__lte": published}
-    documents = Document.objects.filter(**in_match)
-    placed: dict[int, dict[int, list[tuple[Place, float]]]] = defaultdict(lambda: defaultdict(list))
-    for document, ranking, position, tied, points, penalties in (
-        Placement.objects.filter(document__in=documents)
-        .order_by("query_index")
-        .values_list("document", "ranking__number", "position", "tied", "points", "penalties")
-    ):
-        placed[document][ranking].append(
-            (Place(position, bool(tied), told(penalties)), points or 0)
+    rules, rounds, again = seat.match.competition.game_rules, defaultdict(list), set()
+    for past in (past for past in past_of(seat) if past.round <= published):
+        own = past.slot == seat.slot
+        shown = not past.hidden and (own or rules.shows_texts(past.round, published))
+        text = past.text or "" if shown else ""
+        rounds[past.round].append(
+            Entry(past.pseudonym, own, text, past.places, past.points, past.hidden)
         )
-    marks = Marks(Mark.objects.filter(match=seat.match_id, kind=Mark.Kind.HIDDEN))
-    rules = competition.game_rules
-    rounds, again = defaultdict(list), set()
-    for pk, number, slot, pseudonym, text in documents.values_list(
-        "pk", "round__number", "seat__slot", "seat__pseudonym", "text"
-    ):
-        places, earned = zip(*placed[pk][max(placed[pk])], strict=True)
-        own, hidden = slot == seat.slot, text is None or bool(marks.on(seat.match_id, slot, text))
-        shown = (
-            text if text and not hidden and (own or rules.shows_texts(number, published)) else ""
-        )
-        rounds[number].append(Entry(pseudonym, own, shown, places, fmean(earned), hidden))
-        if len(placed[pk]) > 1:
-            again.add(number)
+        if past.ranked_again:
+            again.add(past.round)
     return tuple(
         PastRound(
             number, tuple(sorted(entries, key=lambda e: e.places[0].position)), number in again
@@ -133,5 +120,5 @@ def read_view(seat: Seat, published: int) -> SeatView:
 
 def read_desk(seat: Seat, clock: Clock) -> Desk:
     in_force, number = text_in_force(seat)
-    draft = Draft.objects.filter(seat=seat).values_list("text", "version").first()
-    return Desk(*(draft or (in_force, 0)), in_force, submitted=number == clock.round)
+    draft, version, *_ = read_draft(seat)
+    return Desk(draft if version else in_force, version, in_force, submitted=number == clock.round)

@@ -25,6 +25,11 @@ class Turn:
     carried_over: bool
 
 
+def inherited(text: str | None, initial: str, *, offends: bool) -> str:
+    """What a newcomer starts from: the slot's last text, unless that was a copy or is marked."""
+    return text if text and not offends else initial
+
+
 def turns(round_: Round) -> list[Turn]:
     """Each seat's last submission, or else its slot's text from the round before."""
     published = round_.state == Round.State.PUBLISHED
@@ -52,8 +57,9 @@ def turns(round_: Round) -> list[Turn]:
     ):
         queries, initial = topics[topic].queries, topics[topic].initial_document or ""
         text, copy = documents.get((match, slot), (initial, False))
-        if first == round_.number and not published and (copy or marks.on(match, slot, text)):
-            text, copy = initial, False  # A newcomer inherits no offence.
+        if first == round_.number and not published:
+            offends = copy or bool(marks.on(match, slot, text))
+            text, copy = inherited(text, initial, offends=offends), False
         text, copy = submitted.get(seat, (text, copy))
         found.append(
             Turn(

@@ -2,11 +2,12 @@
 
 import logging
 import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
-from django.db import DatabaseError, connection
+from django.db import InterfaceError, OperationalError, connection
 from django.utils import timezone
 
 from competition.models import Job, Judge, Study
@@ -21,6 +22,7 @@ from competition.play.publishing import publish_round
 from competition.play.reranking import rescore
 from competition.play.scoring import score_round
 from competition.play.studying import finish_study
+from competition.site.database import surviving
 from rankers import progress
 from rankers.errors import Problem
 
@@ -49,17 +51,15 @@ def _attended(job: Job) -> Iterator[None]:
 
     def attend() -> None:
         while not finished.wait(1):
-            try:
+            with surviving(f"Cannot renew the lease on {job}"):
                 held = jobs.update(job, free_at=timezone.now() + jobs.LEASE, **latest)
                 if not held and job.task in jobs.RESEARCH:
                     unwanted.set()
-            except DatabaseError:
-                log.exception("Could not renew the lease on %s", job)
         connection.close()
 
     def note(what: str, done: int, total: int) -> None:
         if unwanted.is_set():
-            raise jobs.NotYet  # It was deleted, or has been asked for anew.
+            raise jobs.NotYet  # It was deleted.
         latest.update(progress=what[:300], done=done, total=total)
 
     attendant = threading.Thread(target=attend, daemon=True)
@@ -72,31 +72,47 @@ def _attended(job: Job) -> Iterator[None]:
         attendant.join()
 
 
-def run_next(lane: str) -> bool:
-    """Run the lane's most urgent job. False if it has none."""
-    if (job := jobs.claim(lane)) is None:
-        return False
+def _outcome(job: Job) -> dict[str, object]:
+    """Run a job, and say what becomes of its row."""
+
+    def after(seconds: float, **fields: object) -> dict[str, object]:
+        return {
+            "state": Job.State.QUEUED,
+            "free_at": timezone.now() + timedelta(seconds=seconds),
+        } | fields
+
     try:
         with _attended(job):
             _TASKS[job.task](job)
     except jobs.NotYet as later:
-        jobs.update(job, state=Job.State.QUEUED, attempts=0, free_at=timezone.now() + later.delay)
+        return after(later.seconds, attempts=0)
+    except (OperationalError, InterfaceError) as error:  # Down or full: no fault of the job's.
+        log.warning("%s waits for the database: %s", job, error)
+        connection.close()
+        return after(1, attempts=job.attempts - 1)
     except Problem as problem:
-        log.warning("%s: %s", job.competition.slug, problem)
-        jobs.update(job, state=Job.State.FAILED, error=str(problem))
+        log.warning("%s failed: %s", job, problem)
+        return {"state": Job.State.FAILED, "error": str(problem)}
     except (KeyboardInterrupt, SystemExit):
         jobs.update(job, free_at=timezone.now())
         raise
     except BaseException as error:  # A panic in a Rust library is no Exception.
         log.exception("%s failed", job)
-        jobs.update(
-            job,
-            state=Job.State.FAILED if job.attempts >= jobs.MAX_ATTEMPTS else Job.State.QUEUED,
-            error=f"{type(error).__name__}: {error}",
-            free_at=timezone.now() + timedelta(seconds=job.attempts),
-        )
-    else:
-        jobs.update(job, state=Job.State.DONE, error="", progress="")
+        failed = {"state": Job.State.FAILED} if job.attempts >= jobs.MAX_ATTEMPTS else {}
+        return after(job.attempts, error=f"{type(error).__name__}: {error}", **failed)
+    return {"state": Job.State.DONE, "error": "", "progress": ""}
+
+
+def run_next(lane: str, worker: str = "") -> bool:
+    """Run the lane's most urgent job. False if it has none."""
+    if (job := jobs.claim(lane, worker)) is None:
+        return False
+    outcome = _outcome(job)
+    for _ in range(int(jobs.LEASE.total_seconds())):  # After that, the job is free again anyway.
+        with surviving(f"Cannot note how {job} ended"):
+            jobs.settle(job, **outcome)
+            break
+        time.sleep(1)
     return True
 
 

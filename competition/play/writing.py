@@ -1,15 +1,18 @@
 """Saving a draft and handing a text in."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 
 from django.utils import timezone
 
-from competition.models import Competition, Document, Draft, Round, Seat, Submission
+from competition.models import Draft, Round, Seat, Submission
+from competition.models.prepared import Prepared, instance, store
 from competition.play import jobs
-from competition.play.locks import locked
+from competition.play.locks import writing_in
 from competition.play.marks import Marks
+from competition.play.past import past_of
+from competition.play.turns import inherited
 from competition.rules.copying import is_copy
 from rankers.text import length_problem, normalise
 
@@ -50,28 +53,61 @@ class Receipt:
     version: int
     text: str
     reason: str = ""
+    #: True if the text would count as a copy.
+    copy: bool = False
+
+
+_draft = Prepared(
+    lambda seat: Draft.objects.filter(seat=seat).values_list(
+        "text", "version", "editor", "sequence"
+    )
+)
+_ROUND = ("id", "competition_id", "number", "state", "deadline")
+_round = Prepared(
+    lambda competition, number: Round.objects.filter(
+        competition=competition, number=number
+    ).values_list(*_ROUND)
+)
+_latest = Prepared(
+    lambda seat: (
+        Submission.objects.filter(seat=seat)
+        .order_by("-id")
+        .values_list("text", "round__number")[:1]
+    )
+)
+_earlier = Prepared(
+    lambda seat, round_: Submission.objects.filter(seat=seat, round=round_).values_list("id")
+)
+
+
+def read_draft(seat: Seat) -> tuple[str, int, str, int]:
+    """Its text, its version, the page that saved it, and that page's count. Version 0 is none."""
+    return _draft.first(seat.pk) or ("", 0, "", 0)
+
+
+def _save(seat: Seat, edit: Edit, text: str) -> Receipt:
+    if seat.match.competition.rules["live"]:
+        _secure_timely_draft(seat)
+    stored, version, editor, sequence = read_draft(seat)
+    same_page = bool(edit.editor) and edit.editor == editor
+    if version and text == stored:
+        if same_page and edit.sequence > sequence:
+            Draft.objects.filter(seat=seat).update(sequence=edit.sequence)
+        return Receipt(Outcome.SAVED, version, text)
+    if not (edit.sequence > sequence if same_page else edit.version == version):
+        return Receipt(Outcome.CONFLICT, version, stored)
+    page = {"editor": edit.editor, "sequence": edit.sequence, "saved_at": timezone.now()}
+    store(Draft, seat_id=seat.pk, text=text, version=version + 1, **page)
+    return Receipt(Outcome.SAVED, version + 1, text)
 
 
 def save_draft(seat: Seat, edit: Edit) -> Receipt:
     if len(edit.text) > MAX_DRAFT:
         return Receipt(Outcome.TOO_LARGE, edit.version, "")
     text = normalise(edit.text)
-    with locked(seat.match.competition_id) as competition:
-        if competition.rules["live"]:
-            _secure_timely_draft(competition, seat)
-        draft = Draft.objects.filter(seat=seat).first() or Draft(seat=seat, text="")
-        same_page = bool(edit.editor) and edit.editor == draft.editor
-        if draft.version and text == draft.text:
-            if same_page and edit.sequence > draft.sequence:
-                Draft.objects.filter(seat=seat).update(sequence=edit.sequence)
-        elif edit.sequence > draft.sequence if same_page else edit.version == draft.version:
-            draft.text, draft.version = text, draft.version + 1
-            draft.editor, draft.sequence = edit.editor, edit.sequence
-            draft.saved_at = timezone.now()
-            draft.save()
-        else:
-            return Receipt(Outcome.CONFLICT, draft.version, draft.text)
-        return Receipt(Outcome.SAVED, draft.version, draft.text)
+    with writing_in(seat):
+        saved = _save(seat, edit, text)
+    return replace(saved, copy=saved.outcome == Outcome.SAVED and copies_a_rival(seat, text))
 
 
 def submit(seat: Seat, round_number: int, edit: Edit, *, warned: bool = False) -> Receipt:
@@ -79,52 +115,54 @@ def submit(seat: Seat, round_number: int, edit: Edit, *, warned: bool = False) -
 
     A copy is handed in only once its writer has been warned that it will go last.
     """
-    with locked(seat.match.competition_id) as competition:
-        saved = save_draft(seat, edit)
-        if saved.outcome != Outcome.SAVED:
+    if len(edit.text) > MAX_DRAFT:
+        return Receipt(Outcome.TOO_LARGE, edit.version, "")
+    text = normalise(edit.text)
+    with writing_in(seat):
+        if (saved := _save(seat, edit, text)).outcome != Outcome.SAVED:
             return saved
-        round_ = competition.rounds.filter(number=round_number).first()
-        outcome, reason = Outcome.SUBMITTED, None
+        row = _round.first(seat.match.competition_id, round_number)
+        round_ = row and instance(Round, **dict(zip(_ROUND, row, strict=True)))
+        outcome, reason, copy = Outcome.SUBMITTED, None, copies_a_rival(seat, text)
         if round_ is None or round_.state == Round.State.SCHEDULED:
             outcome = Outcome.NOT_OPEN
-        elif not takes_submissions(round_):
+        elif not takes_submissions(round_, now := timezone.now()):
             outcome = Outcome.LATE
-        elif not warned and copies_a_rival(seat, saved.text):
+        elif copy and not warned:
             outcome = Outcome.COPY
-        elif reason := hand_in(seat, round_, saved.text):
+        elif reason := hand_in(seat, round_, text, now, copy=copy):
             outcome = Outcome.REFUSED
-        return Receipt(outcome, saved.version, saved.text, reason or "")
+        return Receipt(outcome, saved.version, text, reason or "", copy)
 
 
-def takes_submissions(round_: Round) -> bool:
+def takes_submissions(round_: Round, now: datetime | None = None) -> bool:
     """True until the deadline, whether or not a worker has closed the round."""
-    in_time = round_.deadline is None or timezone.now() < round_.deadline
+    in_time = round_.deadline is None or (now or timezone.now()) < round_.deadline
     return round_.state == Round.State.OPEN and in_time
 
 
 def copies_a_rival(seat: Seat, text: str) -> bool:
     """Judged against the match's published texts, so the answer holds for the whole round."""
     own, rivals = [seat.match.topic.initial_document or ""], list[str]()
-    originals = Document.objects.filter(seat__match=seat.match_id, copy=False, text__isnull=False)
-    for slot, earlier in originals.values_list("seat__slot", "text"):
-        (own if slot == seat.slot else rivals).append(earlier or "")
+    for past in past_of(seat):
+        if past.text is not None and not past.copy:
+            (own if past.slot == seat.slot else rivals).append(past.text)
     return is_copy(text, rivals=rivals, own=own, rules=seat.match.competition.game_rules)
 
 
 def text_in_force(seat: Seat) -> tuple[str, int]:
     """What is ranked if nothing more is done, and the round in which the seat handed it in."""
-    latest = Submission.objects.filter(seat=seat).order_by("id")
-    if found := latest.values_list("text", "round__number").last():
-        return found
+    if found := _latest.first(seat.pk):
+        return found[0], found[1]
     initial = seat.match.topic.initial_document or ""
-    before = Document.objects.filter(seat__match=seat.match_id, seat__slot=seat.slot)
-    if seat.first_round == 1 or (last := before.order_by("round__number").last()) is None:
+    before = [past for past in past_of(seat) if past.slot == seat.slot]
+    if seat.first_round == 1 or not before:
         return initial, 0
-    marks = Marks.of(seat.match.competition_id)
-    offends = last.seat_id != seat.pk and (
-        last.copy or marks.on(seat.match_id, seat.slot, last.text)
-    )
-    return initial if offends else last.text or initial, 0
+    last = before[-1]
+    if last.round >= seat.first_round:
+        return last.text or initial, 0
+    marks = Marks.of(seat.match.competition_id).on(seat.match_id, seat.slot, last.text)
+    return inherited(last.text, initial, offends=last.copy or bool(marks)), 0
 
 
 def hand_in_drafts(round_: Round, only: Seat | None = None) -> None:
@@ -142,32 +180,33 @@ def hand_in_drafts(round_: Round, only: Seat | None = None) -> None:
         if draft.text != text_in_force(draft.seat)[0] and not copies_a_rival(
             draft.seat, draft.text
         ):
-            hand_in(draft.seat, round_, draft.text, draft.saved_at)
+            hand_in(draft.seat, round_, draft.text, draft.saved_at, copy=False)
 
 
-def _secure_timely_draft(competition: Competition, seat: Seat) -> None:
+_overdue = Prepared(
+    lambda competition, now: Round.objects.filter(
+        competition=competition, state=Round.State.OPEN, deadline__lte=now
+    ).values_list("id")
+)
+
+
+def _secure_timely_draft(seat: Seat) -> None:
     """A save between the deadline and the closing must not replace the draft that was in time."""
-    if round_ := competition.rounds.filter(
-        state=Round.State.OPEN, deadline__lte=timezone.now()
-    ).first():
-        hand_in_drafts(round_, seat)
+    for (pk,) in _overdue(seat.match.competition_id, timezone.now()):
+        hand_in_drafts(Round.objects.get(pk=pk), seat)
 
 
-def hand_in(seat: Seat, round_: Round, text: str, at: datetime | None = None) -> str | None:
+def hand_in(
+    seat: Seat, round_: Round, text: str, at: datetime | None = None, *, copy: bool
+) -> str | None:
     """Record a normalised text, from a student or a bot, or say why not. Hold the lock."""
-    if problem := length_problem(text, round_.rules["max_terms"]):
+    if problem := length_problem(text, seat.match.competition.rules["max_terms"]):
         return problem
-    earlier = Submission.objects.filter(seat=seat, round=round_)
-    if earlier.order_by("id").values_list("text", flat=True).last() == text:
+    if tuple(_latest.first(seat.pk) or ()) == (text, round_.number):
         return None
-    if earlier.count() >= MAX_SUBMISSIONS:
+    if len(_earlier(seat.pk, round_.pk)) >= MAX_SUBMISSIONS:
         return f"a round takes at most {MAX_SUBMISSIONS} submissions from one seat"
-    Submission.objects.create(
-        seat=seat,
-        round=round_,
-        text=text,
-        copy=copies_a_rival(seat, text),
-        received_at=at or timezone.now(),
-    )
+    turn = {"seat_id": seat.pk, "round_id": round_.pk}
+    store(Submission, **turn, text=text, copy=copy, received_at=at or timezone.now())
     jobs.enqueue(jobs.Task.SCORE, round_, delay=_GATHER_SECONDS)
     return None

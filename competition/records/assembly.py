@@ -7,6 +7,8 @@ from typing import Any
 
 from competition.records import record
 from competition.records.trectext import Docno, topic_of, unpadded
+from rankers.analysis import STOPWORDS, words
+from rankers.errors import Problem
 from rankers.topics import Topic
 
 
@@ -15,6 +17,17 @@ class Dataset:
     record: record.Record
     #: What was matched, and what was not.
     notes: list[str] = field(default_factory=list)
+
+    def in_language(self, language: str | None) -> None:
+        """Published layouts do not say their language, which stems and statistics depend on."""
+        rules = self.record.competition.rules
+        if language and rules.setdefault("language", language) != language:
+            raise Problem(f'This record says that its language is "{rules["language"]}".')
+        texts = (document.text or "" for document in self.record.documents[:200])
+        wording = words(" ".join(texts))
+        english = sum(word in STOPWORDS for word in wording) > 0.15 * len(wording)
+        if "language" not in rules and len(wording) > 200 and not english:
+            self.notes.append("These texts do not look English. Name their language (--language).")
 
 
 @dataclass
@@ -74,7 +87,10 @@ def assemble(
                 topic.initial_judgments = record.InitialJudgments(
                     docno=loose.name, **loose.judgments
                 )
-            elif topic.initial_document != loose.text:
+            elif topic.initial_document != loose.text or any(
+                getattr(topic.initial_judgments, name) != grade
+                for name, grade in loose.judgments.items()
+            ):
                 spare.append(loose.name)
             continue
         publisher = publishers.setdefault(key.author, publisher_of(docno.author))
@@ -95,7 +111,7 @@ def assemble(
         rows.append(record.Document.model_validate(row))
 
     if spare:
-        notes.append(f"Not kept, since a match has one initial document: {some(spare)}")
+        notes.append(f"Not kept, since a topic has one initial text and its grades: {some(spare)}")
     if placed := [d.name for d in ordered if d.positions and not d.docno.round]:
         notes.append(f"Positions not kept, since round 0 is not ranked: {some(placed)}")
     if missing := [topic.id for topic in topics.values() if not topic.queries]:

@@ -32,6 +32,8 @@ MAX_SEED = 2**53 - 1  # The largest whole number that every JSON reader keeps ex
 BOT_WAIT = 600
 REMINDER_HOURS = 24
 T = TypeVar("T")
+#: Gives a ranker or an agent whole paths, or refuses them.
+Placer = Callable[[Any], Any]
 
 
 class Times(Settings):
@@ -120,13 +122,13 @@ def in_zone(moment: datetime | None, zone: ZoneInfo) -> datetime | None:
     return first
 
 
-def _bot(section: Mapping[str, Any], folder: Path) -> BotPlan:
+def _bot(section: Mapping[str, Any], place: Placer) -> BotPlan:
     settings = dict(section)
     per_match = settings.pop("per_match", 1)
     if type(per_match) is not int or per_match < 0:
         raise Problem("A bot's per_match must be a whole number, 0 or more.")
     try:
-        return BotPlan(AGENTS.read(settings).relative_to(folder), per_match)
+        return BotPlan(place(AGENTS.read(settings)), per_match)
     except Problem as problem:
         near = [key for key in settings if '"per_match"' in suggestion(key, ["per_match"])]
         if near:
@@ -140,9 +142,9 @@ def topic_problem(topic: Topic, rules: Rules) -> str | None:
     return problem and f'Topic "{topic.id}" needs another initial document: {problem}.'
 
 
-def _with_queries(data: Mapping[str, Any], folder: Path, models: bool) -> list[Any]:
+def _with_queries(data: Mapping[str, Any], place: Placer, models: bool) -> list[Any]:
     """The topics, with queries from the file's query agent for those that have none."""
-    agent = QUERY_AGENTS.read(data["query_agent"]).relative_to(folder)
+    agent = place(QUERY_AGENTS.read(data["query_agent"]))
     if not models and agent.kind != "given":
         raise Problem('Give each topic a query, then use "Suggest queries" on its page.')
     language = Rules.read({"language": data.get("language", "en")}).language
@@ -159,13 +161,13 @@ def read_plan(path: Path) -> Plan:
     folder = path.parent
     return parse_plan(
         read_bytes(path, MAX_BYTES),
-        folder,
+        lambda component: component.relative_to(folder),
         lambda name: read_bytes(folder / typed_path(name), MAX_BYTES),
     )
 
 
 def parse_plan(
-    source: bytes, folder: Path, companion: Callable[[str], bytes], *, models: bool = True
+    source: bytes, place: Placer, companion: Callable[[str], bytes], *, models: bool = True
 ) -> Plan:
     """`companion` fetches a list that the file names. Without `models`, none may be loaded."""
 
@@ -184,19 +186,19 @@ def parse_plan(
         data["topics"] = read(data["topics"], read_topics)
     elif isinstance(data.get("topics"), list):
         data["topics"] = [
-            {"id": f"t{place}", **topic} if isinstance(topic, dict) else topic
-            for place, topic in enumerate(data["topics"], 1)
+            {"id": f"t{number}", **topic} if isinstance(topic, dict) else topic
+            for number, topic in enumerate(data["topics"], 1)
         ]
     if isinstance(data.get("query_agent"), dict) and isinstance(data.get("topics"), list):
-        data["topics"] = _with_queries(data, folder, models)
+        data["topics"] = _with_queries(data, place, models)
     file = _File.read(data)
     zone = ZoneInfo(file.time_zone)
     roster = partial(read_roster, address_pattern=file.address_pattern)
     return Plan(
         topics=distinct(file.topics),
         rules=Rules.read(file.model_dump(include=set(Rules.model_fields))),
-        ranker=RANKERS.read({"kind": "bm25", **file.ranker}).relative_to(folder),
-        bots=[_bot(section, folder) for section in file.bots],
+        ranker=place(RANKERS.read({"kind": "bm25", **file.ranker})),
+        bots=[_bot(section, place) for section in file.bots],
         students=read(file.roster, roster) if file.roster else (),
         schedule=[
             Times(

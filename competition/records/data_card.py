@@ -13,7 +13,7 @@ _COUNTED: dict[str, Callable[[Document], bool]] = {
     "withheld": lambda d: d.withheld,
     "with a sentence masked": lambda d: d.masked,
     "hidden by staff": lambda d: d.hidden,
-    "that may name a person (read these before publishing)": lambda d: d.holds_name,
+    "that may name a person (`holds_name`: read these before publishing)": lambda d: d.holds_name,
     "with a position": lambda d: bool(d.placements),
     "judged for relevance": lambda d: d.relevance is not None,
     "with people's votes": lambda d: bool(d.votes),

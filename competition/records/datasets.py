@@ -15,6 +15,7 @@ from competition.records.record import Record
 from competition.records.topic_files import read_topics
 from competition.records.trec import is_trectext, read_layout
 from competition.records.trectext import unpadded
+from competition.records.values import kind_of
 from rankers.errors import Problem
 from rankers.files import MEGABYTE, decode, read_bytes
 from rankers.topics import Topic
@@ -86,7 +87,11 @@ def _topics(sources: Sources) -> dict[str, Topic]:
 
 def read_sources(sources: Sources, title: str, more_topics: Sources | None = None) -> Dataset:
     """A JSON export, the TREC layout, or a LEMSS history, with any topic files among them."""
-    own = {name: read for name, read in sources.items() if _TOPIC_FILE.search(name)}
+    own = {
+        name: read
+        for name, read in sources.items()
+        if _TOPIC_FILE.search(name) and not kind_of(name)
+    }
     files = {n: partial(lambda r: decode(r()), read) for n, read in sources.items() if n not in own}
     histories = [name for name in files if re.search(r"(?i)history\.(csv|tsv|txt)$", name)]
     exports = [name for name in files if name.lower().endswith(".json")]

@@ -57,6 +57,8 @@ def read_history(text: str, topics: Mapping[str, Topic], title: str, notes: list
     if not any(docno.round for docno in documents):
         raise Problem("The history has no row of round 1 or later.")
     notes.append(f"{len(rows)} rows of history")
+    if bare := sum(d.score is not None and not d.positions for d in documents.values()):
+        notes.append(f"{bare} scores without a rank: not kept")
     if others := len(rows[0].cells.get("other", ())):
         notes.append(f"{others} other columns, such as prompts: not read")
 

@@ -40,7 +40,7 @@ def first_written_by(
     return theirs
 
 
-def _mask(text: str, theirs: Collection[str]) -> str:
+def mask(text: str, theirs: Collection[str]) -> str:
     """A sentence goes if it is theirs whole, or has four of their words in a row."""
     parts = []
     for sentence in sentences(text):
@@ -67,7 +67,7 @@ def withhold(record: Record, publishers: Collection[str], erased: Mapping[str, l
             if document.publisher in publishers:
                 document.text, document.withheld = None, True
             elif document.text and theirs:
-                masked = _mask(document.text, theirs)
+                masked = mask(document.text, theirs)
                 document.text, document.masked = masked, masked != document.text
 
 

@@ -223,7 +223,13 @@ class Record(_Part):
                 raise ValueError(f"match {match.id} names a topic or publisher that is not listed")
         seats = {(m.id, m.topic, publisher) for m in self.matches for publisher in m.publishers}
         rounds = {round_.number for round_ in self.rounds}
+        is_model = {judge.id: bool(judge.model) for judge in self.judges}
         for d in self.documents:
+            if d.votes or d.model_labels:
+                _once(f"in {d.docno}, judge", (v.judge for v in d.votes + d.model_labels))
+                found = [is_model.get(vote.judge) for vote in d.votes + d.model_labels]
+                if found != [False] * len(d.votes) + [True] * len(d.model_labels):
+                    raise ValueError(f"document {d.docno} names a judge who is not listed as such")
             if d.round not in rounds or (d.match, d.topic, d.publisher) not in seats:
                 raise ValueError(f"document {d.docno} names a round or seat that is not listed")
             if d.withheld != (d.text is None):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Mapping
 
-from competition.records import record
+from competition.records import details, record
 from competition.records.assembly import Dataset, Loose, assemble, some
 from competition.records.trectext import Docno, read_trectext
 from competition.records.values import kind_of, read_values
@@ -12,11 +12,18 @@ from rankers.topics import Topic
 
 #: For each file's name, a way to read its text.
 Files = Mapping[str, Callable[[], str]]
-PUBLISHERS = "publishers.txt"
 
 
 def is_trectext(name: str) -> bool:
     return bool(re.search(r"(?i)\.(trec_?texts?|trec)(\.txt)?$", name))
+
+
+def _publisher(author: str) -> record.Publisher:
+    if author.upper().startswith("DUMMY"):
+        return record.Publisher(id=author, kind="bot", agent={"kind": "planted"})
+    if re.fullmatch(r"(?i)bot([_-].*|\d*)", author):
+        return record.Publisher(id=author, kind="bot", agent={})
+    return record.Publisher(id=author, kind="human")
 
 
 def _documents(files: Files, topics: Collection[str]) -> dict[Docno, Loose]:
@@ -39,9 +46,9 @@ def _add_values(
     file: str, text: str, kind: str, documents: Mapping[Docno, Loose], topics: Collection[str]
 ) -> str:
     values, strays = read_values(text, file, topics), []
-    for docno, value, query in values.lines:
+    for name, docno, value, query in values.lines:
         if (loose := documents.get(docno)) is None:
-            strays.append("-".join(map(str, docno)))
+            strays.append(name)
         elif kind == "withheld":
             loose.text = loose.text or None
         elif kind == "position":
@@ -60,25 +67,17 @@ def read_layout(files: Files, topics: Mapping[str, Topic], title: str, notes: li
     documents = _documents(files, topics)
     if not any(docno.round for docno in documents):
         raise Problem(f"{title} has no .trectext file with documents of round 1 or later.")
-    kinds: dict[str, list[str]] = {}
+    more = None
     for file, read in files.items():
         if is_trectext(file):
             continue
         if kind := kind_of(file):
             notes.append(_add_values(file, read(), kind, documents, topics))
-        elif file.rsplit("/")[-1] == PUBLISHERS:
-            kinds = {row[0]: row[1:] for line in read().split("\n") if (row := line.split())}
+        elif file.rsplit("/")[-1] == details.NAME:
+            more = read()
         else:
             notes.append(f"{file}: not read")
-
-    def publisher(author: str) -> record.Publisher:
-        kind, *agent = kinds.get(author) or (
-            ["bot", "planted"]
-            if author.upper().startswith("DUMMY")
-            else ["bot" if re.fullmatch(r"(?i)bot([_-].*|\d*)", author) else "human"]
-        )
-        if kind != "bot":
-            return record.Publisher(id=author, kind="human")
-        return record.Publisher(id=author, kind="bot", agent={"kind": agent[0]} if agent else {})
-
-    return assemble(documents.values(), topics, publisher, title, notes)
+    dataset = assemble(documents.values(), topics, _publisher, title, notes)
+    if more is not None:
+        dataset.record = details.with_details(dataset.record, more)
+    return dataset

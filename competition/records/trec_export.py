@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from xml.sax.saxutils import escape, quoteattr
 
+from competition.records import details
 from competition.records.record import Document, Judgments, Record, query_id
-from competition.records.trec import PUBLISHERS
-from competition.records.trectext import write_trectext
+from competition.records.trectext import one_word, write_trectext
 
 _VALUES = {
     "relevance": "documents.qrels",
@@ -26,12 +26,8 @@ FILES = {
     "documents.withheld": "documents whose text is withheld, and so is empty",
     "queries.txt": "`topic query`",
     "topics.xml": "queries and descriptions, as in the TREC Web Track",
-    PUBLISHERS: "`publisher kind agent`",
+    details.NAME: "rules, seats and bots; then each document's scores, ties, votes and flags",
 }
-
-
-def _word(key: str) -> str:
-    return re.sub(r"[\s<>,;|\"]", "_", key)
 
 
 def _xml(text: str) -> str:
@@ -48,17 +44,17 @@ def _topics(head: Record) -> Iterator[tuple[str, str]]:
     for topic in head.topics:
         if topic.initial_document is not None:
             judged = topic.initial_judgments
-            docno = _word(judged.docno if judged else f"ROUND-00-{topic.id}-00")
+            docno = one_word(judged.docno if judged else f"ROUND-00-{topic.id}-00")
             yield "documents.trectext", write_trectext(docno, topic.initial_document)
             # Apart from the qrels: no run holds it, and some tools would score its query as 0.
-            for file, line in _judged(_word(topic.id), docno, judged) if judged else ():
+            for file, line in _judged(one_word(topic.id), docno, judged) if judged else ():
                 yield file.replace("documents", "initial"), line
     if asked := [topic for topic in head.topics if topic.queries]:
         yield "topics.xml", '<?xml version="1.0" encoding="UTF-8"?>\n<topics>\n'
         for topic in asked:
-            yield "topics.xml", f"<topic number={quoteattr(_word(topic.id))}>\n"
+            yield "topics.xml", f"<topic number={quoteattr(one_word(topic.id))}>\n"
             for query in topic.queries:
-                yield "queries.txt", f"{_word(topic.id)}\t{' '.join(query.split())}\n"
+                yield "queries.txt", f"{one_word(topic.id)}\t{' '.join(query.split())}\n"
                 yield "topics.xml", f"  <query>{_xml(query)}</query>\n"
             yield "topics.xml", f"  <description>{_xml(topic.description or '')}</description>\n"
             yield "topics.xml", "</topic>\n"
@@ -68,16 +64,15 @@ def _topics(head: Record) -> Iterator[tuple[str, str]]:
 def lines(head: Record, documents: Iterable[Document]) -> Iterator[tuple[str, str]]:
     """Pieces of text, each with the file that it belongs to."""
     yield from _topics(head)
-    for p in head.publishers:
-        agent = _word(str((p.agent or {}).get("kind", "")))
-        yield PUBLISHERS, f"{_word(p.id)} {p.kind} {agent}".strip() + "\n"
+    yield details.NAME, details.head_line(head)
     counts = {topic.id: max(len(topic.queries), 1) for topic in head.topics}
     for d in documents:
-        docno, queries = _word(d.docno), max(counts[d.topic], len(d.placements))
+        docno, queries = one_word(d.docno), max(counts[d.topic], len(d.placements))
         yield "documents.trectext", write_trectext(docno, d.text or "")
+        yield details.NAME, details.document_line(d)
         if d.withheld:
             yield "documents.withheld", f"{docno} 1\n"
-        ids = [query_id(_word(d.match), d.round, index, queries) for index in range(queries)]
+        ids = [query_id(one_word(d.match), d.round, index, queries) for index in range(queries)]
         for query in ids:
             yield from _judged(query, docno, d)
         for query, placement in zip(ids, d.placements, strict=False):

@@ -63,3 +63,7 @@ def write_trectext(docno: str, text: str) -> str:
     """Only the format's own tags are escaped, so that every other tool sees the same words."""
     body = re.sub(f"<(?={_TAG})", "&lt;", re.sub(f"&(?=(?:amp;)*+lt;{_TAG})", "&amp;", text))
     return f"<DOC>\n<DOCNO>{docno}</DOCNO>\n<TEXT>\n{body}\n</TEXT>\n</DOC>\n"
+
+
+def one_word(key: str) -> str:
+    return re.sub(r"[\s<>,;|\"]", "_", key)

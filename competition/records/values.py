@@ -18,7 +18,11 @@ _KINDS = {
 }
 
 
+_LIKE_DATA = re.compile(r"[A-Za-z]-\d+-\S+-|^\S+[\s,;]+Q?0[\s,;].*\d\s*$")
+
+
 class Value(NamedTuple):
+    name: str
     docno: Docno
     value: int
     #: Which of the topic's queries it is for.
@@ -49,11 +53,15 @@ def read_values(text: str, name: str, topics: Collection[str] = ()) -> Values:
         if len(cells) == 6 and cells[1].upper() == "Q0":
             del cells[4:]
         docno = Docno.read(cells[-2], topics) if 2 <= len(cells) <= 4 else None
+        if docno is None and len(cells) in (2, 4) and re.fullmatch(r"\d+(_\d+)?", cells[-2]):
+            docno = Docno(0, cells[-2], "0")  # An initial document, by its topic alone.
         if docno and re.fullmatch(r"-?\d{1,9}(\.0+)?", cells[-1]):
             query = re.search(r"-r\d+-q([1-9]|10)$", cells[0]) if len(cells) > 2 else None
             index = int(query[1]) - 1 if query else 0
-            values.lines.append(Value(docno.loosely(), int(float(cells[-1])), index))
-        elif values.lines or values.skipped == 5 or re.search(r"[A-Za-z]-\d+-\S+-", line):
+            values.lines.append(
+                Value(cells[-2][:80], docno.loosely(), int(float(cells[-1])), index)
+            )
+        elif values.lines or values.skipped == 5 or _LIKE_DATA.search(line):
             raise Problem(f'{name}, line {number}: expected "topic 0 docno whole-number".')
         else:
             values.skipped += 1

@@ -26,6 +26,12 @@ class Played:
     standings: Sequence[Standing]
 
 
+def shared_position(past: Sequence[Played], slot: int, query: int = 0) -> float:
+    """In a round without penalties: the mean position of the texts with this one's score."""
+    standings = [played.standings[query] for played in past]
+    return fmean(s.position for s in standings if s.score == standings[slot].score)
+
+
 @dataclass
 class Game:
     """One match as plain data. Each round lists its texts by slot."""

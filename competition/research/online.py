@@ -6,12 +6,11 @@ for each match, query and ranker, without penalties.
 
 from collections.abc import Sequence
 from itertools import cycle, islice
-from statistics import fmean
 
 from agents.base import Agent
 from agents.queries import QueryAgent
 from competition.records.record import Record
-from competition.research.games import Game, without_penalties, without_rest
+from competition.research.games import Game, shared_position, without_penalties, without_rest
 from competition.research.queries import queries_by_agent
 from competition.research.races import races_of
 from competition.research.reports import Chart, Report, Table
@@ -40,12 +39,13 @@ def online(
     pinned = [without_rest(agent.in_language(rules.language).pinned()) for agent in agents]
     about, starts, lost = {topic.id: topic for topic in record.topics}, [], 0
     for race in [race for race in races_of(record) if not race.query_index][:matches]:
-        if texts := sorted(e.text for e in race.heats[max(race.heats)].values() if e.text):
-            starts.append((race, texts))
+        last = race.heats[max(race.heats)].values()
+        if all(entry.text is not None for entry in last):
+            starts.append((race, sorted(entry.text or "" for entry in last)))
         else:
             lost += 1
     if not starts:
-        raise Problem("No match has a text in its last round to start from.")
+        raise Problem("This needs a match with no text withheld in its last round.")
     tally, scratch = Tally("ranker", "query_agent", "agent", "round"), MemoryStore()
     with using(store):
         queries, notes, used = queries_by_agent(record, query_agents)
@@ -72,13 +72,12 @@ def online(
                     play_round([(game, pinned) for game, _ in games], ranker, scratch)
                 for game, _ in games:
                     for number, past in enumerate(game.rounds):
-                        places = [played.standings[0] for played in past]
-                        for agent, own in zip(names, places, strict=True):
-                            shared = fmean(p.position for p in places if p.score == own.score)
-                            tally[name, source, agent, number].add(game.key, shared)
+                        for slot, agent in enumerate(names):
+                            position = shared_position(past, slot)
+                            tally[name, source, agent, number].add(game.key, position)
     return Report(
         title=f"Online simulation from {record.competition.title}",
-        notes=notes + [f"{lost} matches have only withheld texts, and are left out."] * bool(lost),
+        notes=notes + [f"{lost} matches have a withheld text, and are left out."] * bool(lost),
         used=used + [agent.dump() for agent in pinned],
         tables=[
             Table(

@@ -16,6 +16,7 @@ from competition.research.games import (
     Game,
     recorded_matches,
     remembered,
+    shared_position,
     without_penalties,
     without_rest,
 )
@@ -100,13 +101,14 @@ def _outcomes(cases: Sequence[_Case], edits: Sequence[str], ranker: Ranker) -> l
     for case, text in zip(cases, edits, strict=True):
         game, texts = case.game, list(case.next_texts)
         texts[case.slot] = text
-        old, new = game.rounds[-1][case.slot], game.ranked(ranker, texts)[case.slot]
-        moves = zip(old.standings, new.standings, strict=True)
+        before, after = game.rounds[-1], game.ranked(ranker, texts)
+        old, queries = before[case.slot], range(len(game.topic.queries))
+        moves = [[shared_position(past, case.slot, q) for past in (before, after)] for q in queries]
         edit = changes(old.text, text)
         outcomes.append(
             _Outcome(
                 game.topic.id,
-                fmean(scaled_promotion(a.position, b.position, len(texts)) for a, b in moves),
+                fmean(scaled_promotion(a, b, len(texts)) for a, b in moves),
                 (edit.added + edit.removed) / max(len(terms(old.text)) + len(terms(text)), 1),
                 stops(game.topic.queries, text, game.rules.language),
             )

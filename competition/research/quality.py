@@ -89,7 +89,10 @@ def agreement(record: Record, relevant_from: int = 1) -> Iterator[Table]:
     people, models = Tally("question"), Tally("judge", "question")
     seen = set()
     for d in record.documents:
-        if (key := (d.topic, d.text or d.docno)) in seen:
+        if d.withheld and len(d.votes) > 1:  # Nothing says which withheld texts are equal.
+            people["relevance"].add(d.match, None)
+            people["valid, stuffed or spam"].add(d.match, None)
+        if d.withheld or (key := (d.topic, d.text)) in seen:
             continue
         seen.add(key)
         if len(d.votes) > 1:

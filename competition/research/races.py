@@ -17,8 +17,16 @@ class Entry:
     #: "students", or a kind of bot.
     group: str
     position: int | None
-    #: First, or tied with the first.
-    won: bool
+    #: The positions that it shares with those who tie with it. Their order is chance, not a move.
+    shared: tuple[int, ...]
+
+    @property
+    def won(self) -> bool:
+        return 1 in self.shared
+
+    @property
+    def place(self) -> float:
+        return sum(self.shared) / len(self.shared)
 
     @property
     def text(self) -> str | None:
@@ -80,13 +88,16 @@ def groups_of(record: Record) -> dict[str, str]:
 def _heat(documents: Sequence[Document], index: int, groups: dict[str, str]) -> Heat:
     placed = [(d, d.placements[index] if index < len(d.placements) else None) for d in documents]
     placed.sort(key=lambda pair: pair[1].position if pair[1] else 0)
-    top = placed[0][1]
     heat = {}
     for document, own in placed:
-        level = own and top and own.tied and top.tied and own.penalties == top.penalties
-        won = own and top and (own.position == top.position or (level and own.score == top.score))
-        group = groups[document.publisher]
-        heat[document.publisher] = Entry(document, group, own.position if own else None, bool(won))
+        shared = [own.position] if own else []
+        if own and own.tied:
+            level = (True, own.score, own.penalties)
+            shared = [
+                p.position for _, p in placed if p and (p.tied, p.score, p.penalties) == level
+            ]
+        group, position = groups[document.publisher], own.position if own else None
+        heat[document.publisher] = Entry(document, group, position, tuple(shared))
     return heat
 
 

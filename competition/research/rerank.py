@@ -65,20 +65,18 @@ def with_positions(record: Record, ranker: Ranker) -> Record:
     return record.model_copy(update={"documents": documents})
 
 
-def _tau(first: Heat, second: Heat, index: int) -> float | None:
+def _tau(first: Heat, second: Heat) -> float | None:
     """Kendall's tau-b. None where either ranking is one long tie."""
 
     def order(heat: Heat, a: str, b: str) -> int:
-        x, y = (heat[publisher].document.placements[index] for publisher in (a, b))
-        level = x.tied and y.tied and (x.score, x.penalties) == (y.score, y.penalties)
-        return 0 if level else (x.position > y.position) - (x.position < y.position)
+        return (heat[a].place > heat[b].place) - (heat[a].place < heat[b].place)
 
     signs = [(order(first, a, b), order(second, a, b)) for a, b in combinations(first, 2)]
     untied = sum(x != 0 for x, _ in signs) * sum(y != 0 for _, y in signs)
     return sum(x * y for x, y in signs) / untied**0.5 if untied else None
 
 
-def compare_rankers(record: Record, rankers: Sequence[Ranker]) -> Report:
+def compare_rankers(record: Record, rankers: Sequence[Ranker], relevant_from: int = 1) -> Report:
     """Each ranker against the recorded positions, against each other, and against the judgments."""
     pinned = {r.spec(): r.in_language(language_of(record)).pinned() for r in rankers}
     recorded = any(document.placements for document in record.documents)
@@ -87,7 +85,7 @@ def compare_rankers(record: Record, rankers: Sequence[Ranker]) -> Report:
     quality, agreement = Tally("measure", "ranker"), Tally("measure", "first", "second")
     skipped: Counter[str] = Counter()
     for races in zip(*sources.values(), strict=True):
-        match, index = races[0].match, races[0].query_index
+        match = races[0].match
         ranked = dict(zip(sources, (race.ranked() for race in races), strict=True))
         for number, heat in races[0].heats.items():
             heats = {name: some[number] for name, some in ranked.items() if number in some}
@@ -98,13 +96,15 @@ def compare_rankers(record: Record, rankers: Sequence[Ranker]) -> Report:
             for (a, first), (b, second) in combinations(heats.items(), 2):
                 same = any(entry.won and second[p].won for p, entry in first.items())
                 agreement["winners changed", a, b].add(match, not same)
-                if (tau := _tau(first, second, index)) is not None:
+                if (tau := _tau(first, second)) is not None:
                     agreement["Kendall's tau", a, b].add(match, tau)
             for name, own in heats.items():
                 if all(entry.document.relevance is not None for entry in own.values()):
                     grades = [entry.document.relevance or 0 for entry in own.values()]
                     positions = [entry.position or 0 for entry in own.values()]
-                    for measure, value in ranking_measures(grades, positions).items():
+                    for measure, value in ranking_measures(
+                        grades, positions, relevant_from
+                    ).items():
                         quality[measure, name].add(match, value)
     for tally in (quality, agreement):
         for mean in tally.means.values():

@@ -22,8 +22,8 @@ def wins(races: Sequence[Race], summary: Tally) -> Iterator[Table]:
                 streaks[publisher, number] = run
                 row.update(wins=row["wins"] + entry.won, streak=max(row["streak"], run))
                 here[publisher] += entry.won
-                positions[publisher].append(entry.position or 0)
-        if here:
+                positions[publisher].append(entry.place)
+        if any(here.values()):
             dominance = max(here.values()) / fmean(here.values())
             summary["most wins in a match, over the mean"].add(race.match, dominance)
     rows = [
@@ -54,13 +54,13 @@ def moves(races: Sequence[Race], summary: Tally) -> Iterator[Table]:
     for race in races:
         for number, heat in race.ranked().items():
             for entry in heat.values():
-                standing[entry.group, number].add(race.match, entry.position)
+                standing[entry.group, number].add(race.match, entry.place)
         for number, before, heat in race.steps():
             held = any(e.won and p in heat and heat[p].won for p, e in before.items())
             found: list[tuple[str, float]] = [("winner changed", not held)]
             for publisher in (publisher for publisher in before if publisher in heat):
-                old, new = before[publisher].position or 0, heat[publisher].position or 0
-                destinations[old].append(new)
+                old, new = before[publisher].place, heat[publisher].place
+                destinations[before[publisher].shared[0]].append(heat[publisher].shared[0])
                 found += [("position changed", old != new), ("places moved", abs(old - new))]
                 if not before[publisher].won:
                     seats = max(entry.position or 0 for entry in heat.values())
@@ -78,7 +78,8 @@ def moves(races: Sequence[Race], summary: Tally) -> Iterator[Table]:
     yield Table(
         name="moves",
         title="Moves",
-        about="Since the round before. A case is a seat, or for the winner, a ranking.",
+        about="Since the round before. A case is a seat, or for the winner, a ranking. "
+        "Tied seats share the mean of their positions.",
         rows=by_round.rows(),
         chart=Chart(x="round", panels=["measure"]),
     )
@@ -86,7 +87,8 @@ def moves(races: Sequence[Race], summary: Tally) -> Iterator[Table]:
     yield Table(
         name="transitions",
         title="From one position to the next",
-        about="The share of seats that went to each position in the next round.",
+        about="The share of seats that went to each position in the next round. "
+        "Tied seats have the best of their positions.",
         rows=[
             {"from": old}
             | {f"to_{new}": some.count(new) / len(some) for new in reached}

@@ -92,7 +92,7 @@ def paired_test(first: Mapping[str, float], second: Mapping[str, float], tests: 
     return {"difference": mean, "pairs": count, "p": chance, "significant": significant}
 
 
-def scaled_promotion(before: int, after: int, seats: int) -> float:
+def scaled_promotion(before: float, after: float, seats: int) -> float:
     """The move, as a share of the most that was possible in its direction."""
     if after == before:
         return 0.0

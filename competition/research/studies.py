@@ -100,9 +100,10 @@ class Rankers(Study):
 
     kind: Literal["rankers"] = "rankers"
     rankers: tuple[NamedRanker, ...] = _some("bm25", _E5)
+    relevant_from: int = Field(1, description="The lowest grade that counts as relevant.")
 
     def run(self, record: Record, find: Finder) -> Report:
-        return compare_rankers(record, self.rankers)
+        return compare_rankers(record, self.rankers, self.relevant_from)
 
 
 class Promotion(Study):

@@ -1,10 +1,19 @@
 """The Celery app. A message only says that a lane has work; the database says what."""
 
+import os
+
 from celery import Celery
 
-app = Celery("rankoff", broker="memory://localhost", include=["competition.tasks"])
+_redis = os.environ.get("REDIS_URL")
+app = Celery("rankoff", broker=_redis or "memory://localhost", include=["competition.tasks"])
 app.conf.update(
-    broker_transport_options={"polling_interval": 0.02},
+    broker_transport_options=(
+        {"global_keyprefix": "rankoff:", "socket_connect_timeout": 5, "socket_keepalive": True}
+        if _redis
+        else {"polling_interval": 0.02}
+    ),
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
     task_ignore_result=True,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,

@@ -1,11 +1,17 @@
 """The folder that holds a site's state: its database, its secret key and its locks."""
 
+import hashlib
 import os
 import secrets
+import socket
+from contextlib import suppress
 from functools import cache
+from itertools import count
 from pathlib import Path
 
 from filelock import FileLock, Timeout
+
+from rankers.files import write_whole
 
 DEFAULT_PORT = 8000
 
@@ -38,6 +44,33 @@ def server_is_running() -> bool:
         return True
 
 
+def workers_here() -> str:
+    """How the names of all workers on this host and in this home begin."""
+    return hashlib.sha256(f"{socket.gethostname()} {home()}".encode()).hexdigest()[:8]
+
+
+@cache
+def _place(lane: str) -> tuple[int, FileLock]:
+    """The first one that is free. It is held until this process ends."""
+    for number in count():
+        with suppress(Timeout):
+            (held := FileLock(home() / f"{lane}-{number}.lock", thread_local=False)).acquire(
+                blocking=False
+            )
+            break
+    return number, held
+
+
+def worker_name(lane: str) -> str:
+    """A worker that replaces a dead one gets its name, and so can free its job at once."""
+    return f"{workers_here()}-{_place(lane)[0]}-"
+
+
+def models_folder() -> Path:
+    """Where instructors may name files, other than the site's administrator."""
+    return Path(os.environ.get("RANKOFF_MODELS") or home() / "models").expanduser().absolute()
+
+
 def public_url() -> str:
     return os.environ.get("RANKOFF_URL", "").rstrip("/")
 
@@ -50,4 +83,4 @@ def address() -> str:
 
 
 def remember_address(served: str) -> None:
-    (home() / "address").write_text(served)
+    write_whole(home() / "address", served)

@@ -1,5 +1,6 @@
 """The processes under `serve`: `python -m competition.site.processes web FD`, or a lane's name."""
 
+import gc
 import logging
 import os
 import socket
@@ -10,6 +11,7 @@ import warnings
 from collections.abc import Callable
 from datetime import timedelta
 
+from competition.site import logs
 from competition.site.cli import setup
 
 log = logging.getLogger(__name__)
@@ -35,11 +37,13 @@ def _when_orphaned(stop: Callable[[], object]) -> None:
 
 def web(descriptor: int) -> None:
     import uvicorn
-    from django.db import DatabaseError
 
     from competition.play import clock
     from competition.site.asgi import application
+    from competition.site.database import surviving
 
+    # A thread that is back from the database should not wait long for one that renders a report.
+    sys.setswitchinterval(0.001)
     server = uvicorn.Server(
         uvicorn.Config(
             application,
@@ -56,14 +60,14 @@ def web(descriptor: int) -> None:
 
     def keep_pulse() -> None:
         while not server.should_exit:
-            try:
+            with surviving("Cannot note that the site is up"):
                 clock.pulse()
-            except DatabaseError:
-                log.exception("Cannot note that the site is up")
             time.sleep(0.1)
 
     # Before the first request, so that nobody is called late for a deadline that then moves.
-    clock.pulse(slack=timedelta(seconds=0.2))
+    with surviving("Cannot note that the site is up"):
+        clock.pulse(slack=timedelta(seconds=0.2))
+    gc.freeze()  # What is loaded stays, and need not be looked through again and again.
     _in_background(keep_pulse)
     _when_orphaned(lambda: setattr(server, "should_exit", True))
     server.run([socket.socket(fileno=descriptor)])
@@ -76,21 +80,42 @@ def lane(name: str) -> None:
     from competition.models import Job
     from competition.play import jobs
     from competition.site.celery import app
+    from competition.site.database import surviving
+    from competition.site.home import worker_name
 
-    _when_orphaned(lambda: os._exit(0))  # Any job can be cut short and run again.
+    def stop() -> None:
+        """Any job can be cut short and run again."""
+        threading.Timer(3, os._exit, [0]).start()
+        with surviving("Cannot hand back the job"):
+            jobs.hand_back(name, worker_name(name))
+        os._exit(0)
+
+    worker_name(name)
+    _when_orphaned(stop)
     if name != Job.Lane.PUBLISH:
         os.nice({"score": 5, "slow": 10}.get(name, 15))  # Students' saves come before models.
-    jobs.release(name)
+    with surviving("Cannot free the last worker's job"):
+        jobs.release(name, worker_name(name))
     _in_background(lambda: tasks.run_clock(name))
     os.environ.update(CELERY_SKIP_CHECKS="1")
-    warnings.filterwarnings("ignore", category=SecurityWarning)  # About root: no message leaves us.
+    warnings.filterwarnings("ignore", category=SecurityWarning)  # About root. Messages are JSON.
     pool = ["--pool=threads", "--concurrency=1"]  # torch hangs in a forked process.
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-    app.worker_main(["--quiet", "worker", f"--queues={name}", *pool, *alone])
+    app.worker_main(
+        [
+            "--quiet",
+            "worker",
+            f"--queues={name}",
+            f"--hostname={name}-{os.getpid()}@%h",
+            *pool,
+            *alone,
+        ]
+    )
 
 
 if __name__ == "__main__":
     setup()
+    logs.tell_events(sys.argv[1])
     if sys.argv[1] == "web":
         web(int(sys.argv[2]))
     else:

@@ -2,18 +2,21 @@
 
 import os
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlsplit
 
 from environ import Env
 
+from competition.site.database import sqlite
 from competition.site.home import home, public_url, secret_key
+from rankers.errors import Problem, require
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 #: A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
 DEBUG = False
-SECRET_KEY = secret_key()
+SECRET_KEY = os.environ.get("RANKOFF_SECRET_KEY") or secret_key()
 
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if public_url():
@@ -22,6 +25,16 @@ if public_url():
 if os.environ.get("RANKOFF_ANY_HOST"):  # Set by "serve --host". No link is built from a request.
     ALLOWED_HOSTS.append("*")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = public_url().startswith("https:")
+SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SESSION_COOKIE_SECURE
+SECURE_HSTS_SECONDS = 180 * 86_400 if SESSION_COOKIE_SECURE else 0
+#: Entering a domain in the browsers' HSTS preload list is for its owner to decide.
+SILENCED_SYSTEM_CHECKS = ["security.W021"]
+SECURE_REFERRER_POLICY = "strict-origin"  # Never a path, which may be a sign-in link.
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": dict.fromkeys(("default-src", "base-uri", "frame-ancestors"), ("'none'",))
+    | dict.fromkeys(("script-src", "style-src", "connect-src", "form-action"), ("'self'",))
+    | {"img-src": ("'self'", "data:")}
+}
 CSRF_FAILURE_VIEW = "competition.views.access.csrf_failure"
 
 INSTALLED_APPS = [
@@ -38,6 +51,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -45,6 +59,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "competition.views.trouble.DatabaseTrouble",
 ]
 ROOT_URLCONF = "competition.site.urls"
 TEMPLATES = [
@@ -64,22 +79,24 @@ TEMPLATES = [
 DATA_UPLOAD_MAX_MEMORY_SIZE = 12_000_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": home() / "rankoff.sqlite3",
+DATABASES: dict[str, Any] = {"default": sqlite(home() / "rankoff.sqlite3")}
+if url := os.environ.get("DATABASE_URL"):
+    if not url.startswith(("postgres://", "postgresql://")):
+        raise Problem("DATABASE_URL must be like postgres://user:password@host/rankoff.")
+    require("psycopg", "psycopg", "scale")
+    DATABASES["default"] = Env.db_url_config(url) | {
         "CONN_MAX_AGE": None,
-        "OPTIONS": {
-            # A deferred transaction that comes to write fails at once, whatever the timeout.
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 30,
-            # FULL: what a page called saved is on the disk, even if the power fails.
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL;"
-            # What is erased is overwritten.
-            "PRAGMA secure_delete=ON",
-        },
+        "CONN_HEALTH_CHECKS": True,
     }
-}
+    # A process that freezes while it holds a competition's lock must not stop the others for good.
+    DATABASES["default"]["OPTIONS"] = {
+        "connect_timeout": 5,
+        "options": "-c idle_in_transaction_session_timeout=120s",
+    } | DATABASES["default"].get("OPTIONS", {})
+if url := os.environ.get("REDIS_URL"):
+    if not url.startswith(("redis://", "rediss://", "redis+socket://")):
+        raise Problem("REDIS_URL must be like redis://host:6379/0.")
+    require("redis", "redis", "scale")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_PASSWORD_VALIDATORS = [
@@ -104,11 +121,10 @@ WHITENOISE_USE_FINDERS = True
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(message)s"}},
+    "formatters": {"plain": {"()": "competition.site.logs.Formatter"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        # Its warnings quote the path, which may be a mistyped sign-in link.
         "django": {"handlers": [], "level": "ERROR"},
         "huggingface_hub": {"level": "ERROR"},
     },

@@ -1,14 +1,22 @@
-"""Keeps the web process and the lanes alive, and takes them along when it ends."""
+"""Keeps web processes and lanes alive, and takes them along when it ends."""
 
 import logging
+import os
+import resource
 import signal
 import socket
 import subprocess
 import sys
 import threading
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
-from competition.models import Job
+from django.db import connection
+
+from competition.models import Worker
+from competition.site.database import surviving
+from competition.site.home import home
 from rankers.errors import Problem
 
 log = logging.getLogger(__name__)
@@ -17,16 +25,16 @@ log = logging.getLogger(__name__)
 def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family, backlog=2048)
+        return socket.create_server((host, port), family=family, backlog=4096)
     except (OSError, OverflowError) as error:
         raise Problem(f"Cannot serve on {host}, port {port}: {error}. Try --port.") from error
 
 
-def supervise(listener: socket.socket) -> None:
+def supervise(roles: Sequence[str], listener: socket.socket | None = None) -> None:
     """Run until Ctrl-C. The socket stays open here, so requests wait while the web restarts."""
 
     def start(role: str) -> subprocess.Popen[bytes]:
-        descriptors = [listener.fileno()] if role == "web" else []
+        descriptors = [listener.fileno()] if listener and role == "web" else []
         return subprocess.Popen(
             [sys.executable, "-m", "competition.site.processes", role, *map(str, descriptors)],
             cwd=Path(__file__).resolve().parents[2],
@@ -35,21 +43,31 @@ def supervise(listener: socket.socket) -> None:
             start_new_session=True,
         )
 
+    # Each open page holds two connections, and many systems allow 1,024 or fewer unless asked.
+    usual, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in (10_240, 65_536):
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(usual, wanted), most))
+    os.environ["RANKOFF_HOME"] = str(home())
+    connection.close()
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: stopping.set())
-    children = {role: start(role) for role in ("web", *Job.Lane.values)}
+    children = [start(role) for role in roles]
     while not stopping.wait(0.5):
-        for role, child in children.items():
+        for place, (role, child) in enumerate(zip(roles, children, strict=True)):
             if (status := child.poll()) is not None:
                 log.error("The %s process ended with status %s. Starting it again.", role, status)
                 child.communicate()
-                children[role] = start(role)
-    for child in children.values():
+                children[place] = start(role)
+    for child in children:
         if child.stdin:
             child.stdin.close()
-    for child in children.values():
+    for child in children:
         try:
             child.wait(5)
         except subprocess.TimeoutExpired:
             child.kill()
+            child.wait()
+    with surviving("Cannot note that the workers have stopped"):
+        Worker.objects.filter(lane__in=roles).delete()

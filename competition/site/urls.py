@@ -2,15 +2,18 @@ from django.contrib import admin
 from django.urls import path
 from django.views.generic import RedirectView
 
-from competition.views import access, debrief, editor, joining, judging, own_data, pages
+from competition.admin import signing_in
+from competition.views import access, debrief, editor, joining, judging, own_data, pages, trouble
 
 urlpatterns = [
     path("", access.front, name="front"),
     path("admin/", RedirectView.as_view(pattern_name="admin:competition_competition_changelist")),
+    path("admin/login/", signing_in.sign_in, name="staff-sign-in"),
     path("admin/", admin.site.urls),
     path("in/<str:token>/", access.sign_in, name="sign-in"),
     path("in/judge/<str:token>/", judging.sign_in, name="judge-sign-in"),
     path("judge/<slug:key>/", judging.judge, name="judge"),
+    path("health/", trouble.health, name="health"),
     path("new-link/", joining.new_link, name="new-link"),
     path("join/", joining.enter_code, name="enter-code"),
     path("join/<slug:code>/", joining.join, name="join"),

@@ -15,14 +15,11 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
 from competition.models import Publisher, Seat
+from competition.play.finding import find_seat, find_student
 
 COOKIE = "rankoff"
 SIGNED_IN_FOR = timedelta(days=200)
 View = Callable[..., HttpResponse]
-
-
-def find_student(token: str) -> Publisher | None:
-    return Publisher.objects.select_related("competition").filter(token=token).first()
 
 
 def known_answer(request: HttpRequest, student: Publisher) -> str:
@@ -31,7 +28,7 @@ def known_answer(request: HttpRequest, student: Publisher) -> str:
     Instructors can open any student's link. So until the grades are final, the answer shows only
     in the browser that gave it.
     """
-    given_here = request.COOKIES.get(consent_cookie(student)) == student.consent
+    given_here = student.consent and request.COOKIES.get(consent_cookie(student)) == student.consent
     return student.consent if given_here or student.competition.grades_final_at else ""
 
 
@@ -68,8 +65,7 @@ def for_seat(view: View) -> View:
     @never_cache
     @wraps(view)
     def guarded(request: HttpRequest, slug: str, code: str) -> HttpResponse:
-        own = seats().filter(code=code, publisher__token=request.COOKIES.get(COOKIE, ""))
-        seat = own.first()
+        seat = find_seat(request.COOKIES.get(COOKIE, ""), code)
         if seat is None or seat.match.competition.slug != slug:
             return signed_out(request)
         return view(request, seat)

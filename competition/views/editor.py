@@ -88,7 +88,7 @@ def _answer(request: HttpRequest, seat: Seat, receipt: Receipt, named: int) -> H
     else:
         response = render(request, "student/update.html", context | _standing(seat), status=status)
     response["Rankoff-Outcome"], response["Rankoff-Version"] = receipt.outcome, receipt.version
-    if receipt.outcome != Outcome.CONFLICT and copies_a_rival(seat, receipt.text):
+    if receipt.copy:
         response["Rankoff-Copy"] = "yes"
     return response
 

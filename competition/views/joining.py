@@ -3,13 +3,16 @@
 import re
 
 from django import forms
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.crypto import salted_hmac
 from django.views.decorators.cache import never_cache
 
 from competition.models import Competition, Publisher
 from competition.play import enrolling, mail
 from competition.play.students import link
+from competition.play.throttling import Limit, exceeded, strike
 from competition.site.home import address
 from competition.site.network import is_this_computer
 from rankers.errors import Problem
@@ -29,25 +32,50 @@ def _joined_cookie(competition: Competition) -> str:
     return f"joined-{competition.join_code}"
 
 
+def _limits(request: HttpRequest) -> list[Limit]:
+    """One browser is stopped long before its address is, since a whole class may share that."""
+    source, browser = request.META["REMOTE_ADDR"], request.COOKIES.get("csrftoken", "")
+    return [Limit(("codes", source, browser), 10, 1), Limit(("codes", source), 600, 1)]
+
+
+def _refusal(request: HttpRequest, *, waiting: bool = False) -> HttpResponse:
+    if not waiting:
+        strike(_limits(request))
+    context = {"wrong": not waiting, "waiting": waiting}
+    return render(request, "student/enter_code.html", context, status=429 if waiting else 404)
+
+
+def _proof(code: str) -> str:
+    return salted_hmac("join", code.upper()).hexdigest()[:16]
+
+
+def join_link(competition: Competition) -> str:
+    """It cannot be guessed, so no limit applies to it."""
+    return f"/join/{competition.join_code}/?{_proof(competition.join_code)}"
+
+
 @never_cache
 def enter_code(request: HttpRequest) -> HttpResponse:
     """One box takes both a game's code and a student's own."""
+    if request.method != "POST":
+        return render(request, "student/enter_code.html")
+    if exceeded(_limits(request)):
+        return _refusal(request, waiting=True)
     code = re.sub(r"[^A-Z0-9]", "", request.POST.get("code", "").upper())
     if game := _live_game(code):
-        return redirect("join", game.join_code)
+        return redirect(join_link(game))
     rejoining = Publisher.objects.filter(rejoin_code=code, competition__rules__live=True)
     if code and (student := rejoining.exclude(token=None).first()):
         return redirect(link(student, ""))
-    wrong = request.method == "POST"
-    return render(
-        request, "student/enter_code.html", {"wrong": wrong}, status=404 if wrong else 200
-    )
+    return _refusal(request)
 
 
 @never_cache
 def join(request: HttpRequest, code: str) -> HttpResponse:
+    if _proof(code) not in request.GET and exceeded(_limits(request)):
+        return _refusal(request, waiting=True)
     if (game := _live_game(code)) is None:
-        return render(request, "student/enter_code.html", {"wrong": True}, status=404)
+        return _refusal(request)
     # Scanning the code again must not make a second player.
     token = request.COOKIES.get(_joined_cookie(game), "")
     if student := game.publishers.filter(token=token).first():
@@ -65,6 +93,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
                 student.token or "",
                 86_400,
                 path="/join/",
+                secure=settings.SESSION_COOKIE_SECURE,
                 httponly=True,
                 samesite="Lax",
             )

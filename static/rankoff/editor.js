@@ -27,8 +27,10 @@ let refreshedAt = Date.now();
 let inFlight = "";
 
 // The patterns are the server's own, so the two counts cannot differ.
-const normalise = (text) => settings.normalisation.reduce(
-  (done, [pattern, replacement]) => done.replace(new RegExp(pattern, "gu"), replacement), text);
+const steps = settings.normalisation.map(([pattern, replacement, spared]) =>
+  [new RegExp(pattern, "gu"), replacement, spared && new RegExp(spared, "u")]);
+const normalise = (text) => steps.reduce((done, [pattern, replacement, spared]) =>
+  (spared && spared.test(done) ? done : done.replace(pattern, replacement)), text);
 const current = () => normalise(box.value);
 const standing = () => $("standing").dataset;
 const unsaved = () => current() !== saved;

@@ -6,16 +6,18 @@ import json
 import os
 import re
 import signal
-import socket
 import sqlite3
 import subprocess
 import sys
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import httpx2
+import psycopg
 import tomli_w
+
+from tests.support.servers import free_port, new_database
 
 MANAGE = Path(__file__).resolve().parents[2] / "manage.py"
 
@@ -33,10 +35,13 @@ class Site:
         self.folder, self.home = folder, folder / "home"
         self.environment = {**os.environ, "RANKOFF_HOME": str(self.home), **environment}
         self.environment.pop("DJANGO_SETTINGS_MODULE", None)
+        if "DATABASE_URL" not in environment and (url := os.environ.get("DATABASE_URL")):
+            self.environment["DATABASE_URL"] = new_database(url)
+        self.command = [sys.executable, MANAGE]
         self.server, self.port, self.password = None, 0, None
 
     def run(self, *arguments, ok=True):
-        command = [sys.executable, MANAGE, *map(str, arguments)]
+        command = [*self.command, *map(str, arguments)]
         done = subprocess.run(
             command, env=self.environment, cwd=self.folder, capture_output=True, text=True
         )
@@ -44,18 +49,20 @@ class Site:
         assert "Traceback" not in done.stderr
         return done.stdout if ok else done.stderr
 
-    def serve(self, host_name=""):
-        if host_name:
-            with socket.create_server(("127.0.0.1", 0)) as probe:
-                self.port = probe.getsockname()[1]
-            self.environment["RANKOFF_URL"] = f"http://{host_name}:{self.port}"
-        log = self.folder / "serve.log"
-        with log.open("w") as output:
-            command = [sys.executable, MANAGE, "serve", "--port", str(self.port)]
-            self.server = subprocess.Popen(
-                command, env=self.environment, stdout=output, stderr=subprocess.STDOUT
+    def start(self, *arguments, log="worker.log"):
+        with (self.folder / log).open("w") as output:
+            command = [*self.command, *map(str, arguments)]
+            return subprocess.Popen(
+                command, env=self.environment, cwd=self.folder, stdout=output, stderr=output
             )
-        self.port = eventually(lambda: re.search(r":(\d+)/admin/", self.log()))[1]
+
+    def serve(self, host_name="", *options):
+        if host_name:
+            self.port = free_port()
+            self.environment["RANKOFF_URL"] = f"http://{host_name}:{self.port}"
+        self.server = self.start("serve", "--port", self.port, *options, log="serve.log")
+        told = eventually(lambda: re.search(r":(\d+)/admin/", self.log()))[1]
+        self.port = self.port or told
         self.address = f"http://127.0.0.1:{self.port}"
         if found := re.search(r"Password: +(\S+)", self.log()):
             self.password = found[1]
@@ -65,15 +72,19 @@ class Site:
     def log(self):
         return (self.folder / "serve.log").read_text()
 
-    def processes(self):
-        """The server's children, by role."""
+    def children(self, parent=None):
+        """The process id and role of each of the server's children."""
         listing = subprocess.check_output(["ps", "-eo", "pid,ppid,args", "-ww"], text=True)
-        found = re.findall(rf"(\d+) +{self.server.pid} .*site\.processes (\w+)", listing)
-        return {role: int(pid) for pid, role in found}
+        pattern = rf"(\d+) +{(parent or self.server).pid} .*site\.processes (\w+)"
+        return {int(pid): role for pid, role in re.findall(pattern, listing)}
+
+    def processes(self):
+        return {role: pid for pid, role in self.children().items()}
 
     def crash(self):
-        for pid in [self.server.pid, *self.processes().values()]:
-            os.kill(pid, signal.SIGKILL)
+        for pid in [self.server.pid, *self.children()]:
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
         self.server.wait()
 
     def stop(self):
@@ -94,6 +105,10 @@ class Site:
         return json.loads(self.run("export", slug))
 
     def sql(self, statement, *values):
+        if url := self.environment.get("DATABASE_URL"):
+            with psycopg.connect(url) as db:
+                cursor = db.execute(statement.replace("?", "%s"), values)
+                return cursor.fetchall() if cursor.description else []
         with closing(sqlite3.connect(self.home / "rankoff.sqlite3", timeout=30)) as db, db:
             return db.execute(statement, values).fetchall()
 

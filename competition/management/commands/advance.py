@@ -6,7 +6,7 @@ from competition.play.advancing import advance
 from competition.play.checking import insist
 from competition.play.setup import find
 from competition.play.work import run_any
-from competition.site.home import server_is_running
+from competition.site.upgrading import in_use
 
 
 class Command(RankoffCommand):
@@ -21,8 +21,6 @@ class Command(RankoffCommand):
         competition = find(slug)
         if options["insist"]:
             insist(competition)
-        lines = advance(
-            competition, options["round"], lambda: not server_is_running() and run_any()
-        )
+        lines = advance(competition, options["round"], lambda: not in_use() and run_any())
         for line in lines:
             self.stdout.write(line)

@@ -1,10 +1,11 @@
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import Any
+from typing import Any, get_args
 
 from competition.management.base import RankoffCommand
 from competition.play.importing import import_record, summary
 from competition.records.datasets import read_dataset
+from rankers.languages import Language
 
 
 class Command(RankoffCommand):
@@ -13,6 +14,7 @@ class Command(RankoffCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("path", type=Path, metavar="PATH")
         parser.add_argument("--slug", required=True)
+        parser.add_argument("--language", choices=get_args(Language), help="Default: en.")
         parser.add_argument(
             "--topics",
             type=Path,
@@ -25,6 +27,7 @@ class Command(RankoffCommand):
 
     def handle(self, *args: Any, path: Path, slug: str, topics: list[Path], **options: Any) -> None:
         dataset = read_dataset(path, topics)
+        dataset.in_language(options["language"])
         import_record(dataset.record, slug)
         self.stdout.write(summary(dataset.record, slug))
         for note in dataset.notes:

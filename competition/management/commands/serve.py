@@ -5,21 +5,23 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.contrib.auth.models import User
-from django.db import connection, transaction
+from django.db import transaction
 from filelock import Timeout
 
 from competition.management.base import RankoffCommand
+from competition.models import Job
 from competition.play import jobs
 from competition.play.demo import create_demo, demo_guest
 from competition.play.students import link
 from competition.site import home
 from competition.site.network import own_addresses
 from competition.site.supervisor import listen, supervise
-from rankers.errors import Problem
+from rankers.errors import CHECKOUT, Problem, remedy
 
-_COMPILED = {
-    "llama_cpp": "llama-cpp-python is not installed, so the llama ranker and the llm bot are off.",
-    "krovetzstemmer": 'KrovetzStemmer is not installed, so BM25 needs the stemmer "snowball".',
+_OPTIONAL = {
+    "sentence_transformers": ("sentence-transformers", "dense", "neural rankers and bots are off"),
+    "llama_cpp": ("llama-cpp-python", "llama", "the llama ranker and the llm bot are off"),
+    "krovetzstemmer": ("KrovetzStemmer", "krovetz", "lexical rankers use the Snowball stemmer"),
 }
 
 
@@ -30,6 +32,17 @@ class Command(RankoffCommand):
         parser.add_argument("--port", type=int, default=home.DEFAULT_PORT)
         parser.add_argument("--host", default="127.0.0.1", help="The address to listen on.")
         parser.add_argument("--room", action="store_true", help="Open it to the local network.")
+        parser.add_argument(
+            "--web", type=int, default=1, choices=range(1, 65), metavar="N", help="Web processes."
+        )
+        parser.add_argument(
+            "--lanes",
+            nargs="*",
+            choices=Job.Lane.values,
+            default=Job.Lane.values,
+            metavar="LANE",
+            help="The workers to run here. Default: publish score slow study.",
+        )
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         host = "0.0.0.0" if options["room"] else host
@@ -40,11 +53,9 @@ class Command(RankoffCommand):
                 name = (own_addresses() or ["127.0.0.1"])[0] if host in ("0.0.0.0", "::") else host
                 name = f"[{name}]" if ":" in name else name
                 home.remember_address(f"http://{name}:{listener.getsockname()[1]}")
-                os.environ["RANKOFF_HOME"] = str(home.home())
-                jobs.resume()
+                jobs.resume(home.workers_here())
                 self._welcome(self._first_start())
-                connection.close()
-                supervise(listener)
+                supervise(["web"] * options["web"] + options["lanes"], listener)
         except Timeout:
             raise Problem(
                 f"Rankoff is already serving {home.home()} at {home.address()}."
@@ -66,13 +77,12 @@ class Command(RankoffCommand):
         if password:
             lines += ["  Username:  instructor", f"  Password:  {password}  (shown only this once)"]
         else:
-            lines.append(
-                "             Lost the password? python manage.py changepassword instructor"
-            )
+            program = "python manage.py" if CHECKOUT else "rankoff"
+            lines.append(f"             Lost the password? {program} changepassword instructor")
         if guest := demo_guest():
             lines.append(f"  Demo seat: {link(guest, home.address())}")
         self.stdout.write("\n".join(["", *lines, "", ""]))
         self.stdout.flush()
-        for module, note in _COMPILED.items():
+        for module, (package, extra, effect) in _OPTIONAL.items():
             if not importlib.util.find_spec(module):
-                self.stderr.write(f'{note} Install a C++ compiler and run "make retry".')
+                self.stderr.write(f"{package} is not installed, so {effect}. {remedy(extra)}")

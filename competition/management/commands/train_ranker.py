@@ -11,6 +11,7 @@ from competition.research import training
 from rankers.errors import Problem
 from rankers.files import MEGABYTE, decode, read_bytes, write_whole
 from rankers.lambdamart import LambdaMART
+from rankers.languages import DEFAULT_STEMMER
 from rankers.registry import RANKERS
 from rankers.store import using
 
@@ -23,7 +24,7 @@ class Command(RankoffCommand):
         parser.add_argument("--output", type=Path, required=True, metavar="PATH")
         parser.add_argument("--neural", metavar="SPEC", help="A ranker whose score is feature 26.")
         parser.add_argument("--corpus", default="", metavar="PATH", help="For the statistics.")
-        parser.add_argument("--stemmer", default="krovetz")
+        parser.add_argument("--stemmer", default=DEFAULT_STEMMER)
         parser.add_argument("--compare", action="append", default=[], metavar="SPEC")
         parser.add_argument("--folds", type=int, default=5, choices=range(2, 51), metavar="N")
 

@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from django.contrib.auth.models import User
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from agents.registry import AGENTS
@@ -132,8 +133,9 @@ def test_imports_are_previewed_and_all_or_nothing(admin_client):
 )
 def test_every_kind_survives_its_form(form_class, settings):
     component = form_class.registry.read(settings)
-    shown = form_class(initial=component.dump())
-    form = form_class({field.name: field.value() for field in shown if field.value() is not None})
+    shown = form_class(initial=component.dump(), user=User())
+    values = {field.name: field.value() for field in shown if field.value() is not None}
+    form = form_class(values, user=User())
     assert form.is_valid(), form.errors
     assert form.cleaned_data["component"] == component
 

@@ -78,7 +78,7 @@ def test_the_check_lists_what_would_go_wrong():
         "bots need about 90 seconds",
     ):
         assert part in found
-    for lane in ("publish", "score", "slow"):
+    for lane in ("publish", "score", "slow", "study"):
         jobs.beat(lane)
     assert "No worker" not in " ".join(warnings(competition))
     save_topics(competition, [Topic(id="bare", queries=["q"])])

@@ -101,7 +101,7 @@ def test_a_job_that_kills_its_worker_is_given_up_after_three_tries():
     for _ in range(3):
         assert jobs.claim("score")
         assert jobs.claim("score") is None
-        jobs.release("score")
+        jobs.release("score", "")
     assert jobs.claim("score") is None
     assert "crashed or hung" in jobs.failures(competition).get().error
     jobs.retry(competition)

@@ -80,7 +80,8 @@ def test_judging_is_blind_and_shows_equal_texts_once(course):
     ]
     assert "Judge" not in record.to_json()
     assert [row["kappa"] for row in analyze(record)["agreement"]] == [1, 1]
-    again = read_record(import_record(Record.from_json(record.to_json()), "again"))
+    again = read_record(copy := import_record(Record.from_json(record.to_json()), "again"))
+    assert judging.people_votes(copy) == judging.people_votes(course)
     assert (again.documents, again.judges) == (record.documents, record.judges)
 
 
@@ -121,7 +122,7 @@ def test_imported_grades_and_votes(course):
     first, second, _ = (document.docno for document in read_record(course).documents)
     lines = f"q 0 {first.replace('ROUND-01', 'EPOCH-1')} 4\nq 0 ROUND-09-x-y 1\n"
     found = judgments.import_judgments(course, "crowd.qrels", lines.encode())
-    assert found == "crowd.qrels: 1 relevance grades, 1 for no document (9-x-y)"
+    assert found == "crowd.qrels: 1 relevance grades, 1 for no document (ROUND-09-x-y)"
     rows = "".join(f"{docno};w{n};No;Spam\n" for n in range(5) for docno in (first, second))
     judgments.import_judgments(
         course, "votes.csv", f"Docno;Worker;Relevant;Verdict\n{rows}".encode()
@@ -144,3 +145,20 @@ def test_a_models_labels_are_never_peoples_votes(course, gguf):
     assert len(record.judges[0].model["sha256"]) == 64
     assert judgments.found_stuffed(course) == set()
     assert len(judging.waiting_for(panel(course, 1)[-1])) == 2
+
+
+def test_a_judge_does_not_read_a_sentence_of_someone_who_declined():
+    competition = game.start(students=2, seats_per_match=2, rounds=2, ask_consent=True)
+    ann, bo = game.student_seats(competition)
+    for seat, text in (
+        (ann, "My zebrawood crock stands here."),
+        (bo, "I agree. My zebrawood crock stands here. Mine is glass, tall, and has a lid."),
+    ):
+        game.hand_in(seat, text)
+        game.step(competition)
+    Publisher.objects.filter(pk=bo.publisher_id).update(consent="given")
+    finalise(competition)
+    competition.refresh_from_db()
+    pages = "".join(judge_all(panel(competition, 1)[0]))
+    assert "I agree. [withheld] Mine is glass" in pages
+    assert "zebrawood" not in pages

@@ -46,10 +46,17 @@ def test_the_trec_layout_comes_back_whole(cm, tmp_path, name):
     for number, record in enumerate((cm, AWKWARD)):
         write_export(record, record.documents, "trec", path := tmp_path / f"{number}{name}")
         again = read_dataset(path)
-        assert essentials(again.record) == essentials(record)
+        assert again.record == record
         assert [note for note in again.notes if "no " in note or "not " in note] == [
             "README.md: not read"
         ]
+
+
+def test_the_published_files_alone_hold_texts_positions_and_grades(cm, tmp_path):
+    write_export(cm, cm.documents, "trec", tmp_path)
+    (tmp_path / "details.jsonl").unlink()
+    (tmp_path / "documents.qrels").rename(tmp_path / "query_relevance.txt")
+    assert essentials(read_dataset(tmp_path).record) == essentials(cm)
 
 
 def test_ir_measures_reads_the_export_and_agrees_with_the_analysis(cm, tmp_path):

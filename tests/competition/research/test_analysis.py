@@ -169,3 +169,10 @@ def test_tests_and_intervals_agree_with_scipy():
             mean.add(str(unit), value)
     interval = stats.ttest_1samp(a, 0).confidence_interval()
     assert (mean.row()["low"], mean.row()["high"]) == pytest.approx(interval, abs=0.03)
+
+
+def test_the_shuffling_of_a_tie_is_no_move():
+    still = [("a", "Honey bees love honey."), *((name, INITIAL) for name in "bcde")]
+    report = analyze(record_of({m: [still] * 5 for m in "mno"}), ranker=BM25())
+    assert pick(report["summary"], measure="position changed")["mean"] == 0
+    assert [(row["mean"], row["cases"]) for row in report["promotion"]] == [(0, 48)]

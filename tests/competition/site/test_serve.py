@@ -37,7 +37,7 @@ def test_the_first_start_and_the_second(site):
     assert httpx2.post(site.address, content=bytes(12_000_001)).status_code == 413
     assert "already serving" in site.run("serve", "--port", 0, ok=False)
     children = site.processes()
-    assert set(children) == {"web", "publish", "score", "slow"}
+    assert set(children) == {"web", "publish", "score", "slow", "study"}
     site.stop()
     assert all(map(gone, children.values()))
     assert not re.search("WARNING|ERROR|Traceback", site.log())
@@ -77,7 +77,9 @@ def test_a_timed_round_waits_out_a_crash_and_the_next_closes_by_the_clock(site):
     assert "Handed in for round 1" in student.page()
     soon = (datetime.now(UTC) + timedelta(seconds=2)).replace(tzinfo=None)
     seen = str(soon - timedelta(seconds=1))
-    shorten = "update competition_round set deadline = ?, site_seen_at = ? where deadline not null"
+    shorten = (
+        "update competition_round set deadline = ?, site_seen_at = ? where deadline is not null"
+    )
     site.sql(shorten, str(soon), seen)
     eventually(lambda: "Round 2 of 8" in student.page())
     assert "Before the crash" in [d["text"] for d in site.export("ir")["documents"]]

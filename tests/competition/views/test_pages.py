@@ -3,7 +3,9 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
+from competition.admin.pages import PAGES, url
 from competition.models import Draft, Submission
+from competition.play import past
 from competition.play.students import renew_link, revoke_link, students_of
 from rankers.topics import built_in_topics
 from tests.support import game
@@ -89,14 +91,27 @@ def test_the_list_of_matches_says_what_is_left():
     assert "Finished" in player.page()
 
 
-def test_a_pages_queries_do_not_grow_with_the_class_or_the_rounds():
+def test_no_pages_queries_grow_with_the_class_or_the_rounds(admin_client):
     counts = []
-    for slug, students, rounds in (("small", 2, 1), ("large", 30, 4)):
-        competition = game.start(slug=slug, students=students, rounds=5)
+    for slug, students, rounds in (("small", 2, 2), ("large", 30, 4)):
+        competition = game.start(slug=slug, students=students, rounds=6)
         for _ in range(rounds):
             game.step(competition)
-        player = game.Player(students_of(competition)[0])
+        game.drain()
+        student = students_of(competition)[0]
+        player, found = game.Player(student), {}
+        pages = {end: (player.client, player.url + end) for end in ("", "standing/", "results/")}
+        pages |= {end: (player.client, f"/c/{slug}/{end}") for end in ("?", "my-data/")}
+        pages |= {
+            n: (admin_client, url(competition, n)) for n, p in PAGES.items() if "<" not in p.route
+        }
+        pages |= {n: (admin_client, url(competition, n, student.pk)) for n in ("grade", "view_as")}
+        for name, (client, address) in pages.items():
+            past._read.cache_clear()
+            with CaptureQueriesContext(connection) as queries:
+                client.get(address).getvalue()
+            found[name] = len(queries)
         with CaptureQueriesContext(connection) as queries:
-            player.page()
-        counts.append(len(queries))
-    assert counts[0] == counts[1] <= 10
+            player.post("A new text.", htmx=True)
+        counts.append(found | {"submit": len(queries)})
+    assert counts[0] == counts[1]

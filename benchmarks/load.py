@@ -1,0 +1,148 @@
+"""A whole class at a deadline: python -m benchmarks.load [--students N] [--scaled]
+
+Every student has a page and a WebSocket open, from one address. They autosave for a while, all
+submit in the last ten seconds, and fetch the ranking when their socket says so. It is round 4,
+with BM25 and a bot in each match. Exits non-zero on any error, loss or timely text refused.
+"""
+
+import argparse
+import asyncio
+import gc
+import re
+import resource
+import sys
+import time
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from random import Random
+
+import uvloop
+
+from benchmarks.support.browsing import Page, Tally, session
+from benchmarks.support.sites import scratch_site
+
+ROUND = 4
+
+
+@dataclass
+class Student:
+    page: Page
+    code: str
+    texts: list[str]
+    seconds_left: float = 0
+    outcome: str = ""
+    saw_ranking_at: float = 0
+
+
+async def watch(student: Student, socket) -> None:
+    """As the page does: one refresh at a time, and the results if they have changed."""
+    page, edition = student.page, student.page.standing["edition"]
+    async for _ in socket:
+        await page.ask("standing", f"standing/?state={page.standing['state']}")
+        if page.standing["edition"] != edition:
+            if f"Round {ROUND}: you came" in (await page.ask("ranking", "results/"))[1]:
+                student.saw_ranking_at = time.time()
+            return
+
+
+async def write(student: Student, deadline: float, every: float, random: Random) -> None:
+    moment, pause = deadline - random.uniform(0.2, 10), random.uniform(0, every)
+    while time.time() + pause < moment:
+        await asyncio.sleep(pause)
+        saving = asyncio.create_task(student.page.post("save", f"{student.texts[0]} {time.time()}"))
+        await asyncio.wait([saving], timeout=moment - time.time())  # Submit does not wait for it.
+        pause = random.uniform(0.5, 1.5) * every
+    await asyncio.sleep(moment - time.time())
+    student.seconds_left = deadline - time.time()
+    student.outcome = await student.page.post("submit", student.texts[1])
+
+
+async def play(site, seats, set_deadline, options, tally: Tally) -> tuple[list[Student], float]:
+    from benchmarks.support.classroom import some_text
+
+    random, door = Random(0), asyncio.Semaphore(20)
+    async with session() as http:
+
+        async def arrive(seat):
+            page = Page(
+                http, tally, f"{site.address}/c/load/seat/{seat.code}/", seat.publisher.token
+            )
+            texts = [some_text(random, seat.match.topic.initial_document) for _ in range(2)]
+            async with door:
+                await page.ask("page")
+                live = f"{site.address}/c/load/live/"
+                socket = await http.ws_connect(live, headers=page.headers, origin=site.address)
+                await socket.receive()
+            return (student := Student(page, seat.code, texts)), asyncio.create_task(
+                watch(student, socket)
+            )
+
+        students, watchers = zip(*await asyncio.gather(*map(arrive, seats)), strict=True)
+        gc.freeze()
+        await asyncio.to_thread(set_deadline, deadline := time.time() + options.seconds)
+        await asyncio.gather(*(write(s, deadline, options.autosave, random) for s in students))
+        await asyncio.wait(watchers, timeout=180)
+    return list(students), deadline
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--students", type=int, default=1000)
+    parser.add_argument(
+        "--scaled", action="store_true", help="PostgreSQL, Redis, two web processes."
+    )
+    parser.add_argument("--seconds", type=float, default=30, help="Until the deadline.")
+    parser.add_argument(
+        "--autosave", type=float, default=4, help="Seconds between a student's saves."
+    )
+    options = parser.parse_args()
+    most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(3 * options.students + 1000, most), most))
+    with scratch_site(scaled=options.scaled) as (site, _):
+        from agents.lexical import Lexical
+        from benchmarks.support import classroom
+        from competition.models import Document
+        from competition.play.schedule import set_schedule
+        from competition.records.competition_file import BotPlan, Times
+        from competition.rules.settings import Rules
+
+        game = classroom.create_class(
+            "load", options.students, Rules(rounds=ROUND), bots=[BotPlan(Lexical())]
+        )
+        classroom.play_until(game, ROUND)
+        site.serve("", "--web", 1 + options.scaled)
+
+        def set_deadline(moment: float) -> None:
+            set_schedule(game, [Times(round=ROUND, deadline=datetime.fromtimestamp(moment, UTC))])
+
+        tally, seats = Tally(), classroom.student_seats(game)
+        students, deadline = uvloop.run(play(site, seats, set_deadline, options, tally))
+        round_ = game.rounds.get(number=ROUND)
+        ranked = dict(Document.objects.filter(round=round_).values_list("seat__code", "text"))
+        webs = [
+            Path(f"/proc/{pid}/status") for pid, role in site.children().items() if role == "web"
+        ]
+        peaks = [
+            int(re.search(r"VmHWM:\s*(\d+)", s.read_text())[1]) // 1000 for s in webs if s.exists()
+        ]
+
+    accepted = [s for s in students if s.outcome == "submitted"]
+    faults = tally.errors.copy()
+    faults["accepted, but not ranked"] = sum(ranked.get(s.code) != s.texts[1] for s in accepted)
+    faults["refused, though sent two seconds early"] = sum(
+        s.seconds_left >= 2 and s.outcome != "submitted" for s in students
+    )
+    faults["never saw the ranking"] = sum(not s.saw_ranking_at for s in students)
+    faults["the deadline moved"] = int(round_.moved_from is not None)
+    print(tally.table())
+    print(f"\nAccepted: {len(accepted)} of {len(students)}. Peak of each web process, MB: {peaks}.")
+    if round_.published_at:
+        last = max(student.saw_ranking_at for student in students) - deadline
+        published = round_.published_at.timestamp() - deadline
+        print(f"Published {published:.1f} s after the deadline; on every page after {last:.1f} s.")
+    sys.exit(f"Faults: {dict(+faults)}" if +faults else 0)
+
+
+if __name__ == "__main__":
+    main()

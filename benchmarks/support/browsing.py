@@ -1,0 +1,67 @@
+"""What a student's open page asks of the site, without the cost of a browser."""
+
+import re
+import time
+from collections import Counter, defaultdict
+from statistics import quantiles
+
+import aiohttp
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.seconds: dict[str, list[float]] = defaultdict(list)
+        self.errors: Counter[str] = Counter()
+
+    def percentile(self, name: str, which: int) -> float:
+        return quantiles(self.seconds[name] * 2, n=100, method="inclusive")[which - 1]
+
+    def table(self) -> str:
+        rows = (
+            f"| {name} | {len(some)} | {self.percentile(name, 50):.3f} "
+            f"| {self.percentile(name, 95):.3f} | {max(some):.3f} |"
+            for name, some in self.seconds.items()
+        )
+        return "\n".join(
+            ["| request | count | median, s | 95%, s | worst, s |", "|---|--:|--:|--:|--:|", *rows]
+        )
+
+
+def session() -> aiohttp.ClientSession:
+    return aiohttp.ClientSession(
+        connector=aiohttp.TCPConnector(limit=0),
+        cookie_jar=aiohttp.DummyCookieJar(),
+        timeout=aiohttp.ClientTimeout(total=120),
+    )
+
+
+class Page:
+    def __init__(self, http: aiohttp.ClientSession, tally: Tally, url: str, token: str) -> None:
+        self.http, self.tally, self.url = http, tally, url
+        csrf = "x" * 32
+        self.headers = {"Cookie": f"rankoff={token}; csrftoken={csrf}", "X-CSRFToken": csrf}
+        self.sequence, self.standing = 0, {}
+
+    async def ask(self, name: str, end: str = "", form: dict | None = None) -> tuple[str, str]:
+        """The outcome and the body. Anything but the site's own answer counts as an error."""
+        started = time.perf_counter()
+        headers = self.headers | ({"HX-Request": "true"} if end or form else {})
+        try:
+            method = "POST" if form else "GET"
+            async with self.http.request(method, self.url + end, data=form, headers=headers) as got:
+                body, outcome = await got.text(), got.headers.get("Rankoff-Outcome", "")
+                overtaken = outcome == "conflict" and form["sequence"] < self.sequence
+                if got.status not in (200, 204) and outcome != "late" and not overtaken:
+                    self.tally.errors[f"{name}: {got.status} {outcome}"] += 1
+        except (aiohttp.ClientError, TimeoutError) as error:
+            self.tally.errors[f"{name}: {type(error).__name__}"] += 1
+            return "", ""
+        self.tally.seconds[name].append(time.perf_counter() - started)
+        self.standing |= re.findall(r'data-(state|round|edition|phase)="([\w-]+)"', body)
+        return outcome, body
+
+    async def post(self, action: str, text: str) -> str:
+        self.sequence += 1
+        form = {"action": action, "text": text, "round": self.standing["round"], "version": 0}
+        form |= {"editor": "bench", "sequence": self.sequence, "warned": 1}
+        return (await self.ask(action, form=form))[0]

@@ -1,0 +1,67 @@
+"""A class in mid-competition, with texts that change as students' do. Needs Django set up."""
+
+import time
+from random import Random
+
+from django.db import transaction
+
+from competition.models import Competition, Seat
+from competition.play.checking import check_setup
+from competition.play.rounds import close_round, open_round
+from competition.play.setup import create_competition
+from competition.play.work import run_any
+from competition.play.writing import hand_in
+from competition.records.competition_file import Plan
+from competition.records.roster import Student
+from competition.rules.settings import Rules
+from rankers.analysis import sentences
+from rankers.topics import built_in_topics
+
+TOPICS = [topic.model_copy(update={"queries": topic.queries[:1]}) for topic in built_in_topics()]
+_SENTENCES = [s.strip() for topic in TOPICS for s in sentences(topic.initial_document)]
+
+
+def some_text(random: Random, initial: str) -> str:
+    """About 130 terms, in a mixture that nobody else has."""
+    own = [sentence.strip() for sentence in sentences(initial)]
+    chosen = random.sample(own, min(2, len(own))) + random.sample(_SENTENCES, 12)
+    return " ".join(" ".join(chosen).split()[: random.randint(115, 145)])
+
+
+def create_class(slug: str, students: int, rules: Rules, **more: object) -> Competition:
+    people = [Student(f"Student {n}", f"s{n}@uni.example") for n in range(students)]
+    plan = Plan(slug, slug, **{"topics": TOPICS} | more, rules=rules, students=people, seed=1)
+    check_setup(competition := create_competition(plan))
+    return Competition.objects.get(pk=competition.pk)
+
+
+def student_seats(competition: Competition) -> list[Seat]:
+    seats = Seat.objects.filter(match__competition=competition, publisher__kind="human")
+    seats = list(seats.select_related("publisher", "match__topic").order_by("pk"))
+    for seat in seats:
+        seat.match.competition = competition
+    return seats
+
+
+@transaction.atomic
+def write_round(competition: Competition, number: int) -> None:
+    round_, random = competition.rounds.get(number=number), Random(number)
+    for seat in student_seats(competition):
+        hand_in(seat, round_, some_text(random, seat.match.topic.initial_document), copy=False)
+
+
+def work_off() -> None:
+    time.sleep(0.25)
+    while run_any():
+        pass
+
+
+def play_until(competition: Competition, number: int) -> None:
+    """Leaves that round open."""
+    open_round(competition, 1)
+    for past in range(1, number):
+        write_round(competition, past)
+        close_round(competition, past)
+        while not competition.rounds.filter(number=past, state="published").exists():
+            work_off()
+    work_off()

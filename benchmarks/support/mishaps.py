@@ -1,0 +1,202 @@
+"""The faults. Each is a method that breaks something, waits a moment, and puts the cause right."""
+
+import os
+import resource
+import signal
+import subprocess
+import time
+from collections import Counter
+from contextlib import suppress
+from datetime import timedelta
+from pathlib import Path
+from random import Random
+
+from django.db import Error, connection
+from django.utils import timezone
+
+from benchmarks.support.fragile import switch
+from competition.models import Competition, Job, Round
+from competition.play import jobs
+from competition.play.rounds import close_round, current_round
+from competition.play.schedule import set_schedule
+from competition.records.competition_file import Times
+from competition.site.celery import app
+from rankers.errors import Problem
+
+EVERYWHERE = (
+    *("kill_web", "kill_worker", "kill_everything", "outage", "deliver_twice", "second_clock"),
+    *("full_disk", "missing_model", "hanging_bot", "crashing_model"),
+)
+SCALED = ("restart_redis", "restart_postgres")
+
+
+class Mishaps:
+    def __init__(self, site, servers, seed: int, small_disk: Path | None) -> None:
+        self.site, self.servers, self.random, self.small_disk = (
+            site,
+            servers,
+            Random(seed),
+            small_disk,
+        )
+        self.game: Competition
+        self.second: subprocess.Popen | None = None
+        self.seen, self.wrong = Counter[str](), Counter[str]()
+
+    def serve(self) -> None:
+        lanes = ["publish", "score", "slow", *(["score"] if self.servers else [])]
+        self.site.serve("", "--web", 2 if self.servers else 1, "--lanes", *lanes)
+
+    def until(self, condition, what: str, seconds: float = 90, *, tend: bool = True) -> None:
+        end = time.monotonic() + seconds
+        while True:
+            try:
+                if condition():
+                    return
+                if tend:
+                    self.tend()
+            except Error:
+                connection.close()
+            if time.monotonic() > end:
+                raise SystemExit(f"Stuck: {what}.\n{self.site.log()[-3000:]}")
+            time.sleep(0.1)
+
+    def tend(self) -> None:
+        """What an instructor would do: press Try again, and cut a minute's extension short."""
+        if jobs.failures(self.game).exclude(task="bot").exists():
+            self.seen["presses of Try again"] += bool(jobs.retry(self.game))
+        for round_ in self.game.rounds.filter(state="open", moved_from__isnull=False):
+            self.seen["deadlines extended"] += 1
+            self._end_soon(round_, 3)
+
+    def _end_soon(self, round_: Round, seconds: float) -> None:
+        with suppress(Problem):  # It may just have closed.
+            soon = timezone.now() + timedelta(seconds=seconds)
+            set_schedule(self.game, [Times(round=round_.number, deadline=soon)])
+
+    def _pause(self, most: float = 1.5) -> None:
+        time.sleep(self.random.uniform(0, most))
+
+    def _close(self) -> int:
+        close_round(self.game, number := current_round(self.game).number)
+        return number
+
+    def _kill(self, role: str) -> None:
+        for pid in [pid for pid, found in self.site.children().items() if found == role][:1]:
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+
+    def _restart(self, *names: str) -> None:
+        for name in names if self.servers else ():
+            self.servers.kill(name)
+        self._pause()
+        for name in names if self.servers else ():
+            self.servers.start(name)
+        connection.close()
+
+    def kill_web(self) -> None:
+        self._kill("web")
+
+    def kill_worker(self) -> None:
+        role = self.random.choice(["publish", "score", "slow"])
+        victims = [pid for pid, found in self.site.children().items() if found == role]
+        self._close()
+        end, running = time.monotonic() + 2, self.game.jobs.filter(lane=role, state="running")
+        while not (caught := running.exists()) and time.monotonic() < end:
+            time.sleep(0.001)
+        self.seen["workers killed with a job in hand"] += caught
+        for pid in victims:
+            with suppress(ProcessLookupError):
+                os.kill(pid, signal.SIGKILL)
+
+    def kill_everything(self) -> None:
+        if self.random.random() < 0.5:
+            self._close()
+        self.site.crash()
+        self._restart("postgres", "redis")
+        self.serve()
+
+    def outage(self) -> None:
+        """Down across a deadline, which must cost no round."""
+        self.until(lambda: current_round(self.game).state == "open", "no round opens")
+        self._end_soon(current_round(self.game), 1.5)
+        self.site.crash()
+        round_ = current_round(self.game)
+        missed = round_.state == "open" and round_.deadline > timezone.now()
+        time.sleep(2)
+        self.serve()
+        time.sleep(1)
+        now = current_round(self.game)
+        self.wrong["round burnt"] += missed and (now.number, now.state) != (round_.number, "open")
+
+    def second_clock(self) -> None:
+        """Another set of workers, each with a clock. It stays until this is drawn again."""
+        if self.second:
+            self.second.terminate()
+            self.second = self.second.wait() and None
+        else:
+            self.second = self.site.start("worker", "publish", "score", "slow")
+
+    def deliver_twice(self) -> None:
+        """Running jobs lose their leases, so that a second worker takes them as well."""
+        if not self.second:
+            self.second_clock()
+            time.sleep(3)
+        self._close()
+        for _ in range(100):
+            Job.objects.filter(state="running", attempts=1).update(free_at=timezone.now())
+            time.sleep(0.01)
+        for lane in ("publish", "score", "slow") * 3 if self.servers else ():
+            app.send_task("competition.tasks.run_lane", (lane,), queue=lane)
+
+    def _limit_files(self, size: int) -> None:
+        pids = [*self.site.children()]
+        if self.servers:
+            parent = self.servers.running["postgres"].pid
+            listing = subprocess.run(["pgrep", "-P", str(parent)], capture_output=True, text=True)
+            pids += [parent, *map(int, listing.stdout.split())]
+        for pid in pids:
+            with suppress(ProcessLookupError):
+                resource.prlimit(pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+
+    def full_disk(self) -> None:
+        if self.small_disk:
+            with suppress(OSError), (self.small_disk / "filler").open("wb", 0) as filler:
+                while True:
+                    filler.write(bytes(1_000_000))
+            self._pause(4)
+            (self.small_disk / "filler").unlink()
+        else:  # No process may write past a file's first byte.
+            self._limit_files(1)
+            self._pause(3)
+            self._limit_files(resource.RLIM_INFINITY)
+        self._restart("postgres")
+
+    def missing_model(self) -> None:
+        switch("model").rename(switch("away"))
+        self._pause(2)
+        self._close()
+        self._pause()
+        switch("away").rename(switch("model"))
+
+    def hanging_bot(self) -> None:
+        """A whole round must be published without it."""
+        switch("hang").touch()
+        for _ in range(2):
+            self.until(lambda: current_round(self.game).state == "open", "a bot holds a round")
+            published = self.game.rounds.filter(number=self._close(), state="published")
+            self.until(published.exists, "a bot holds a round")
+        switch("hang").unlink()
+
+    def crashing_model(self) -> None:
+        switch("crash").touch()
+        self._pause(3)
+        switch("crash").unlink()
+
+    def restart_redis(self) -> None:
+        self._close()
+        self._restart("redis")
+
+    def restart_postgres(self) -> None:
+        if self.random.random() < 0.5:
+            self._close()
+        self._restart("postgres")

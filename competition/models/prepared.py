@@ -1,0 +1,72 @@
+"""Queries whose SQL is built once. Building a short one costs far more than running it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cache, cached_property
+from typing import Any, TypeVar
+
+from django.db import DEFAULT_DB_ALIAS, connection
+from django.db.models import Model, QuerySet
+from django.db.models.expressions import RawSQL
+
+M = TypeVar("M", bound=Model)
+
+
+@dataclass(frozen=True)
+class _Argument:
+    place: int
+
+
+def _adapted(values: Iterable[Any]) -> list[Any]:
+    adapt = connection.ops.adapt_datetimefield_value
+    return [adapt(value) if isinstance(value, datetime) else value for value in values]
+
+
+class Prepared:
+    """Wraps a function from its arguments to a `values_list`. Calling it gives the rows."""
+
+    def __init__(self, build: Callable[..., QuerySet[Any, Any]]) -> None:
+        self._build = build
+
+    @cached_property
+    def _plan(self) -> tuple[Any, str, Any, Any]:
+        places = range(self._build.__code__.co_argcount)
+        rows = self._build(*(RawSQL("%s", [_Argument(place)]) for place in places))
+        compiler: Any = rows.query.get_compiler(DEFAULT_DB_ALIAS)
+        sql, parameters = compiler.as_sql()
+        return compiler, sql, parameters, compiler.get_converters([c[0] for c in compiler.select])
+
+    def __call__(self, *arguments: Any) -> list[Any]:
+        compiler, sql, parameters, converters = self._plan
+        given = _adapted(arguments)
+        with connection.cursor() as cursor:
+            cursor.execute(sql, [given[p.place] if type(p) is _Argument else p for p in parameters])
+            rows = cursor.fetchall()
+        return list(compiler.apply_converters(rows, converters) if converters else rows)
+
+    def first(self, *arguments: Any) -> Any:
+        return next(iter(self(*arguments)), None)
+
+
+def instance(model: type[M], **values: Any) -> M:
+    """A row of which these columns were read. Any other is fetched if it is asked for."""
+    names = [field.attname for field in model._meta.concrete_fields if field.attname in values]
+    return model.from_db(DEFAULT_DB_ALIAS, names, [values[name] for name in names])
+
+
+@cache
+def _insert(model: type[Model], names: tuple[str, ...]) -> str:
+    columns = [connection.ops.quote_name(name) for name in names]
+    listed, places = ", ".join(columns), ", ".join(["%s"] * len(names))
+    sql = f"INSERT INTO {model._meta.db_table} ({listed}) VALUES ({places})"
+    if (key := model._meta.pk.attname) not in names:
+        return sql
+    changes = ", ".join(f"{column} = excluded.{column}" for column in columns)
+    return f"{sql} ON CONFLICT ({key}) DO UPDATE SET {changes}"
+
+
+def store(model: type[Model], **values: Any) -> None:
+    """Insert a whole row of plain values. If its primary key is given, it replaces that row."""
+    with connection.cursor() as cursor:
+        cursor.execute(_insert(model, tuple(values)), _adapted(values.values()))
