@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cache, cached_property
 from typing import Any, TypeVar
 
-from django.db import DEFAULT_DB_ALIAS, connection
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Model, QuerySet
 from django.db.models.expressions import RawSQL
 
@@ -18,9 +18,11 @@ class _Argument:
     place: int
 
 
-def _adapted(values: Iterable[Any]) -> list[Any]:
-    adapt = connection.ops.adapt_datetimefield_value
-    return [adapt(value) if isinstance(value, datetime) else value for value in values]
+def _cursor_and(values: Iterable[Any]) -> tuple[Any, list[Any]]:
+    """A cursor, and the values as its database takes them."""
+    database = connections[DEFAULT_DB_ALIAS]
+    adapt = database.ops.adapt_datetimefield_value
+    return database.cursor(), [adapt(v) if isinstance(v, datetime) else v for v in values]
 
 
 class Prepared:
@@ -39,8 +41,8 @@ class Prepared:
 
     def __call__(self, *arguments: Any) -> list[Any]:
         compiler, sql, parameters, converters = self._plan
-        given = _adapted(arguments)
-        with connection.cursor() as cursor:
+        cursor, given = _cursor_and(arguments)
+        with cursor:
             cursor.execute(sql, [given[p.place] if type(p) is _Argument else p for p in parameters])
             rows = cursor.fetchall()
         return list(compiler.apply_converters(rows, converters) if converters else rows)
@@ -68,5 +70,6 @@ def _insert(model: type[Model], names: tuple[str, ...]) -> str:
 
 def store(model: type[Model], **values: Any) -> None:
     """Insert a whole row of plain values. If its primary key is given, it replaces that row."""
-    with connection.cursor() as cursor:
-        cursor.execute(_insert(model, tuple(values)), _adapted(values.values()))
+    cursor, given = _cursor_and(values.values())
+    with cursor:
+        cursor.execute(_insert(model, tuple(values)), given)

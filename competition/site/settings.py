@@ -64,6 +64,11 @@ MIDDLEWARE = [
 ROOT_URLCONF = "competition.site.urls"
 TEMPLATES = [
     {
+        "BACKEND": "django.template.backends.jinja2.Jinja2",
+        "DIRS": [_ASSETS / "templates" / "pages"],
+        "OPTIONS": {"environment": "competition.site.jinja.environment"},
+    },
+    {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [_ASSETS / "templates"],
         "APP_DIRS": True,
@@ -74,7 +79,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
             ]
         },
-    }
+    },
 ]
 DATA_UPLOAD_MAX_MEMORY_SIZE = 12_000_000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000

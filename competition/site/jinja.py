@@ -1,0 +1,61 @@
+"""Students' and judges' pages use Jinja, for its speed: a whole class loads them at once."""
+
+from datetime import datetime
+from functools import cache, lru_cache
+from typing import Any
+from zoneinfo import ZoneInfo
+
+import jinja2
+from django.contrib.humanize.templatetags.humanize import ordinal
+from django.middleware.csrf import get_token
+from django.template import defaultfilters
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils import dateformat, timezone
+from django.utils.html import json_script
+from django.utils.timesince import timeuntil
+from django_htmx.jinja import htmx_script
+from markupsafe import Markup
+
+
+@jinja2.pass_context
+def _csrf(context: Any) -> Markup:
+    """Masking the token is slow, so all the forms of a page share one."""
+    meta = (request := context["request"]).META
+    token = meta.get("PAGE_TOKEN") or meta.setdefault("PAGE_TOKEN", get_token(request))
+    return Markup('<input type="hidden" name="csrfmiddlewaretoken" value="{}">').format(token)
+
+
+@jinja2.pass_context
+def _querystring(context: Any, **changes: object) -> str:
+    query = context["request"].GET.copy()
+    for name, value in changes.items():
+        query[name] = str(value)
+    return f"?{query.urlencode()}"
+
+
+@lru_cache(maxsize=20_000)
+def _url(name: str, *parts: str) -> str:
+    return reverse(name, args=parts)
+
+
+def _date(moment: datetime, form: str, zone: str = "") -> str:
+    return dateformat.format(timezone.localtime(moment, ZoneInfo(zone) if zone else None), form)
+
+
+def environment(**options: Any) -> jinja2.Environment:
+    options.update(undefined=jinja2.ChainableUndefined, keep_trailing_newline=True)
+    made = jinja2.Environment(**options)
+    made.globals = {"csrf": _csrf, "querystring": _querystring, "url": _url}
+    made.globals |= {"static": cache(static), "htmx_script": cache(htmx_script)}
+    made.filters |= {
+        "date": _date,
+        "floatformat": lru_cache(1024)(defaultfilters.floatformat),
+        "iso": lambda moment: moment.isoformat() if moment else "",
+        "json_script": json_script,
+        "ordinal": lru_cache(128)(ordinal),
+        "pluralize": defaultfilters.pluralize,
+        "timeuntil": timeuntil,
+        "yesno": defaultfilters.yesno,
+    }
+    return made
