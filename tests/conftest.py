@@ -7,7 +7,13 @@ from hypothesis import settings
 from competition.records.datasets import read_dataset
 from tests.support import models
 
-settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    max_examples=int(os.environ.get("RANKOFF_TEST_EXAMPLES", 60)),
+    deadline=None,
+    database=None,
+)
 settings.load_profile("seeded")
 pytest.register_assert_rewrite("tests.support.game", "tests.support.site")
 

@@ -7,7 +7,11 @@ from competition.views import access, debrief, editor, joining, judging, own_dat
 
 urlpatterns = [
     path("", access.front, name="front"),
-    path("admin/", RedirectView.as_view(pattern_name="admin:competition_competition_changelist")),
+    path(
+        "admin/",
+        RedirectView.as_view(pattern_name="admin:competition_competition_changelist"),
+        name="admin-front",
+    ),
     path("admin/login/", signing_in.sign_in, name="staff-sign-in"),
     path("admin/", admin.site.urls),
     path("in/<str:token>/", access.sign_in, name="sign-in"),

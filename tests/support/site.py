@@ -116,8 +116,8 @@ class Site:
 class Student:
     """A student whose browser runs no JavaScript."""
 
-    def __init__(self, link):
-        self.client = httpx2.Client(follow_redirects=True, timeout=30)
+    def __init__(self, link, **options):
+        self.client = httpx2.Client(follow_redirects=True, timeout=30, **options)
         self.url = self.client.get(link).url
 
     def page(self, url=None):

@@ -15,6 +15,8 @@ from websockets.sync.client import connect
 from tests.support.game import TOPIC
 from tests.support.site import Site, Student, eventually
 
+pytestmark = pytest.mark.scaled
+
 
 @pytest.fixture
 def site(tmp_path):
@@ -66,6 +68,7 @@ def test_a_timed_round_waits_out_a_crash_and_the_next_closes_by_the_clock(site):
     site.serve()
     deadline = datetime.now(UTC) + timedelta(seconds=10)
     schedule = [{"round": 1, "opens_at": datetime.now(UTC), "deadline": deadline}]
+    schedule += [{"round": n, "deadline": deadline + timedelta(seconds=n / 10)} for n in (2, 3)]
     link, _ = site.create("ir", topics=[TOPIC.dump()], schedule=schedule)
     eventually(lambda: "Round 1 of 8" in Student(link).page())
     student = Student(link)
@@ -77,11 +80,11 @@ def test_a_timed_round_waits_out_a_crash_and_the_next_closes_by_the_clock(site):
     assert "Handed in for round 1" in student.page()
     soon = (datetime.now(UTC) + timedelta(seconds=2)).replace(tzinfo=None)
     seen = str(soon - timedelta(seconds=1))
-    shorten = (
-        "update competition_round set deadline = ?, site_seen_at = ? where deadline is not null"
-    )
-    site.sql(shorten, str(soon), seen)
+    shorten = "update competition_round set deadline = ?, site_seen_at = ? where state = ? and number = 1 and deadline is not null"
+    site.sql(shorten, str(soon), seen, "open")
     eventually(lambda: "Round 2 of 8" in student.page())
+    time.sleep(3)  # Its own deadline passed in the outage too.
+    assert "Round 2 of 8" in student.page()
     assert "Before the crash" in [d["text"] for d in site.export("ir")["documents"]]
 
 

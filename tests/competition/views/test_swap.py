@@ -1,0 +1,120 @@
+"""Promise 2 as a property: whatever the rules and the texts, a bot and a student look alike."""
+
+import re
+from datetime import UTC, datetime
+
+import pytest
+from django.core import mail
+from django.db import transaction
+from django.test import Client
+from django.urls import get_resolver
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from agents.registry import AGENTS
+from competition.models import Competition, Publisher, Seat, Submission
+from competition.play import control
+from competition.play.mail import remind, send_links
+from competition.play.rounds import close_round
+from competition.records.competition_file import BotPlan
+from tests.support import game
+
+pytestmark = pytest.mark.django_db
+STUDENTS_ROUTES = [
+    str(p.pattern)
+    for p in get_resolver().url_patterns
+    if not re.match("admin|.*judge", str(p.pattern))
+]
+rules = st.fixed_dictionaries(
+    {
+        "history": st.sampled_from(["all", "last_round", "positions_only"]),
+        "copies": st.sampled_from(["near", "exact"]),
+        "drift": st.sampled_from([0, 0.5]),
+    }
+    | dict.fromkeys(("live", "guard", "practice_round", "ask_consent"), st.booleans())
+)
+texts = st.lists(
+    st.sampled_from([*game.TOPIC.queries, "is alive", "<b>", "שלום", "\n", "."]),
+    min_size=1,
+    max_size=9,
+).map(" ".join)
+bots = st.lists(
+    st.sampled_from([{"kind": "static"}, {"kind": "lexical"}, {"kind": "mimic", "rest": 0}])
+    | texts.map(lambda text: {"kind": "planted", "texts": f"Planted {text} \u200b"}),
+    min_size=1,
+    max_size=3,
+)
+
+
+def receivable(client, seat, text):
+    """The answer of every route, to every way of asking; the socket's number; and all mail."""
+    competition = Competition.objects.get()
+    values = {"slug": "ir", "token": "mine", "code": seat.code}
+    rival = seat.match.seats.exclude(pk=seat.pk).order_by("slot")[0].pseudonym
+    number = competition.rounds.exclude(state="scheduled").count()
+    form = {"text": text, "round": number, "version": 0, "editor": "e", "pseudonym": rival}
+    seen = [str(competition.revision)]
+    for route in (route for route in STUDENTS_ROUTES if "sign-out" not in route):
+        own = values | ({"code": competition.join_code} if route.startswith("join") else {})
+        address = "/" + re.sub(r"<\w+:(\w+)>", lambda m, own=own: own[m[1]], route)
+        for headers in ({}, {"HX-Request": "true"}):
+            form["sequence"] = seat.draft.sequence + 1 if hasattr(seat, "draft") else 1
+            for answer in (
+                client.get(address, headers=headers),
+                client.post(address, form, headers=headers),
+            ):
+                cookies = sorted(name for name in answer.cookies if name != "csrftoken")
+                seen.append(
+                    f"{answer.status_code} {sorted(answer.items())} {cookies} {answer.text}"
+                )
+            seat.refresh_from_db()
+    seen += [
+        f"{m.subject} {m.extra_headers} {m.body}" for m in mail.outbox if m.to == ["p0@uni.example"]
+    ]
+    return [re.sub(r'name="csrfmiddlewaretoken" value="\w+"', "", one) for one in seen]
+
+
+@transaction.atomic
+def play(chosen, agents, mine, script=None):
+    """With bots; or, given what they handed in, with students in their seats."""
+    mail.outbox.clear()
+    plans = [BotPlan(AGENTS.read(agent)) for agent in agents]
+    competition = game.create(bots=plans, rounds=2, round_minutes=60, **chosen)
+    competition.publishers.filter(email="p0@uni.example").update(token="mine", rejoin_code="R")
+    game.step(competition)
+    rivals = list(Seat.objects.filter(publisher__kind="bot")) if script is not None else []
+    for n, seat in enumerate(rivals):
+        person = {"name": f"Stand-in {n}", "email": f"x{n}@uni.example", "token": f"token{n}"}
+        seat.publisher = Publisher.objects.create(competition=competition, key=f"x{n}", **person)
+        seat.save()
+    client, seat, seen = Client(), Seat.objects.get(publisher__token="mine"), []
+    client.get("/in/mine/")
+    send_links(competition)
+    for number, text in enumerate(mine, 1):
+        remind(competition.rounds.get(number=number))
+        for rival in rivals:
+            if typed := script.get((number, rival.slot)):
+                game.Player(rival.publisher).post(typed.replace("\n", "\r\n") + " ", warned=1)
+        game.drain()
+        seen += receivable(client, seat, text)
+        control.announce(competition, "Hello")
+        close_round(competition, number)
+        seen += receivable(client, seat, text)
+        game.drain()
+    seen += receivable(client, seat, text)
+    by_bots = Submission.objects.filter(seat__publisher__kind="bot")
+    handed_in = {(s.round.number, s.seat.slot): s.text for s in by_bots}
+    transaction.set_rollback(True)
+    return seen, handed_in
+
+
+@settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(chosen=rules, agents=bots, mine=st.tuples(texts, texts))
+def test_students_in_the_bots_seats_change_no_byte(time_machine, request, chosen, agents, mine):
+    request.getfixturevalue("settings").EMAIL_HOST = "mail.uni.example"
+    time_machine.move_to(datetime(2031, 1, 1, tzinfo=UTC), tick=False)
+    with_bots, script = play(chosen, agents, mine)
+    with_students, none = play(chosen, agents, mine, script)
+    assert not none
+    assert sum("closes soon" in one for one in with_bots) > 0
+    assert with_bots == with_students
