@@ -44,7 +44,11 @@ def test_normalising_twice_changes_nothing(text):
     assert normalise(normalise(text)) == normalise(text)
 
 
-@given(st.sampled_from(LOOK_ALIKES), st.sampled_from(["", *INVISIBLE]), st.randoms())
+@given(
+    st.sampled_from(LOOK_ALIKES),
+    st.sampled_from(["", *INVISIBLE]),
+    st.randoms(use_true_random=True),
+)
 def test_a_disguised_copy_is_a_copy(table, mark, random):
     disguised = "".join(c.translate(table) if random.random() < 0.5 else c for c in TEXT)
     assert is_near_copy(normalise(disguised.replace(" ", f"{mark} ")), [TEXT], ["Another start."])

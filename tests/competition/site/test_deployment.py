@@ -77,7 +77,8 @@ def test_the_manuals_nginx_settings_give_https_and_websockets(tmp_path):
         for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
     )
     (tmp_path / "nginx.conf").write_text(
-        f"daemon off; master_process off; pid {tmp_path}/pid; error_log {tmp_path}/error.log; events {{}}"
+        f"daemon off; master_process off; pid {tmp_path}/pid; events {{}}"
+        f"error_log {tmp_path}/error.log;"
         f"http {{ access_log {tmp_path}/access.log; {folders} {settings} }}"
     )
     proxy = subprocess.Popen(

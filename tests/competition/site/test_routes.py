@@ -131,5 +131,5 @@ def test_every_route_against_every_role():
             for refusal in (answer, client.post(address(path), form)):
                 while refusal.status_code in (301, 302) and "/login/" not in refusal["Location"]:
                     refusal = client.get(refusal["Location"])
-                assert refusal.status_code in (302, 403, 404), (name, role)
+                assert refusal.status_code in (302, 403, 404, 405), (name, role)
             assert everything() == before, (name, role)

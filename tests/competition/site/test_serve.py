@@ -68,22 +68,22 @@ def test_a_timed_round_waits_out_a_crash_and_the_next_closes_by_the_clock(site):
     site.serve()
     deadline = datetime.now(UTC) + timedelta(seconds=10)
     schedule = [{"round": 1, "opens_at": datetime.now(UTC), "deadline": deadline}]
-    schedule += [{"round": n, "deadline": deadline + timedelta(seconds=n / 10)} for n in (2, 3)]
+    schedule.append({"round": 2, "deadline": deadline + timedelta(seconds=12)})
     link, _ = site.create("ir", topics=[TOPIC.dump()], schedule=schedule)
     eventually(lambda: "Round 1 of 8" in Student(link).page())
     student = Student(link)
     assert "Handed in for round 1" in student.submit("Before the crash").text
     site.crash()
-    time.sleep((deadline - datetime.now(UTC)).total_seconds() + 1)
+    time.sleep((deadline - datetime.now(UTC)).total_seconds() + 13)
     site.serve()
     assert "deadline was extended" in student.page()
     assert "Handed in for round 1" in student.page()
     soon = (datetime.now(UTC) + timedelta(seconds=2)).replace(tzinfo=None)
     seen = str(soon - timedelta(seconds=1))
-    shorten = "update competition_round set deadline = ?, site_seen_at = ? where state = ? and number = 1 and deadline is not null"
-    site.sql(shorten, str(soon), seen, "open")
+    shorten = "update competition_round set deadline = ?, site_seen_at = ? where moved_from > ?"
+    site.sql(shorten, str(soon), seen, "2000-01-01")
     eventually(lambda: "Round 2 of 8" in student.page())
-    time.sleep(3)  # Its own deadline passed in the outage too.
+    time.sleep(1)  # Its own deadline passed in the outage too.
     assert "Round 2 of 8" in student.page()
     assert "Before the crash" in [d["text"] for d in site.export("ir")["documents"]]
 

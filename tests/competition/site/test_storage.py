@@ -123,7 +123,10 @@ def test_an_older_database_is_backed_up_before_it_is_migrated_and_a_newer_one_re
         ).fetchall() == [("0001_initial",)]
         assert file.execute("select count(*) from competition_publisher").fetchall() == [(2,)]
     site.sql(
-        "insert into django_migrations (app, name, applied) values ('competition', '9999', '2031-01-01')"
+        "insert into django_migrations (app, name, applied) values (?, ?, ?)",
+        "competition",
+        "9999",
+        "2031-01-01",
     )
     assert "newer Rankoff" in site.run("links", "ir", ok=False)
 

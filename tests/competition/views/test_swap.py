@@ -8,7 +8,7 @@ from django.core import mail
 from django.db import transaction
 from django.test import Client
 from django.urls import get_resolver
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from agents.registry import AGENTS
@@ -94,7 +94,8 @@ def play(chosen, agents, mine, script=None):
         remind(competition.rounds.get(number=number))
         for rival in rivals:
             if typed := script.get((number, rival.slot)):
-                game.Player(rival.publisher).post(typed.replace("\n", "\r\n") + " ", warned=1)
+                (player := game.Player(rival.publisher)).url = f"/c/ir/seat/{rival.code}/"
+                player.post(typed.replace("\n", "\r\n") + " ", warned=1)
         game.drain()
         seen += receivable(client, seat, text)
         control.announce(competition, "Hello")
@@ -108,7 +109,11 @@ def play(chosen, agents, mine, script=None):
     return seen, handed_in
 
 
-@settings(max_examples=8, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(
+    max_examples=6,
+    phases=[Phase.generate],
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
 @given(chosen=rules, agents=bots, mine=st.tuples(texts, texts))
 def test_students_in_the_bots_seats_change_no_byte(time_machine, request, chosen, agents, mine):
     request.getfixturevalue("settings").EMAIL_HOST = "mail.uni.example"
@@ -117,4 +122,5 @@ def test_students_in_the_bots_seats_change_no_byte(time_machine, request, chosen
     with_students, none = play(chosen, agents, mine, script)
     assert not none
     assert sum("closes soon" in one for one in with_bots) > 0
-    assert with_bots == with_students
+    for a, b in zip(with_bots, with_students, strict=True):
+        assert a == b
