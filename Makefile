@@ -6,7 +6,7 @@ CORES := $(shell getconf _NPROCESSORS_ONLN)
 install = $(BIN)/pip install --quiet --disable-pip-version-check -c requirements.txt \
 	$$(awk '/^. \[/ { on = ($$2 ~ /$(1)/) } on && /^[A-Za-z]/' requirements.txt)
 
-.PHONY: run setup retry test test-scaled drills lint
+.PHONY: run setup retry test test-scaled drills bench lint
 
 run: setup
 	@exec $(BIN)/python manage.py serve $(if $(ROOM),--room) $(ARGS)
@@ -29,6 +29,13 @@ drills: setup .venv/checks
 	$(BIN)/python -m benchmarks.faults --scaled
 	$(BIN)/python -m benchmarks.load
 	$(BIN)/python -m benchmarks.load --scaled --students 5000
+
+bench: setup .venv/checks .venv/otree
+	$(BIN)/python -m benchmarks.speed $(ARGS)
+
+# A baseline. Its libraries are far older than ours, so it has an environment of its own.
+.venv/otree: | .venv/installed
+	@$(PYTHON) -m venv $@ && $@/bin/pip install --quiet --disable-pip-version-check otree==6.0.15
 
 lint: setup .venv/checks
 	$(BIN)/ruff check .

@@ -6,11 +6,10 @@ second term; its text has t, which is what can raise a score.
 """
 
 import math
-from functools import lru_cache
 from itertools import count
 from random import Random
 from statistics import fmean
-from typing import Any, ClassVar, Literal, Self
+from typing import ClassVar, Literal, Self
 
 from pydantic import Field
 
@@ -19,18 +18,12 @@ from agents.editing import opening
 from agents.swapping import best_swap, offered
 from agents.view import SeatView
 from rankers.analysis import sentences
-from rankers.base import Pair
 from rankers.cross_encoder import logits
 from rankers.dense import Dense
 from rankers.errors import Problem
 from rankers.named import NamedRanker
 from rankers.neural import UsesTransformer
-from rankers.store import kept, measured
-
-
-@lru_cache(maxsize=5000)
-def _vector(encoder: Dense, sentence: str) -> Any:
-    return encoder.embed([sentence])[sentence]
+from rankers.store import kept
 
 
 class Semantic(UsesTransformer, EditingAgent):
@@ -93,19 +86,16 @@ class Semantic(UsesTransformer, EditingAgent):
         theirs = offered(
             view, {"all": ranking, "better": ranking[:place], "best": ranking[:1]}[self.sources]
         )
-        cosines = measured(
-            self.encoder, (Pair(query, new) for query in view.queries for new in theirs)
+        own = [sentence.strip() for sentence in sentences(view.last_text)] if theirs else []
+        vectors, wanted = (
+            self.encoder.embed([*own, *theirs]),
+            self.encoder.embed_queries(view.queries),
         )
+        worth = {new: fmean(vectors[new] @ query for query in wanted.values()) for new in theirs}
+        weight = self.similarity_weight
         swaps = [
-            (
-                self.similarity_weight
-                * float(_vector(self.encoder, old.strip()) @ _vector(self.encoder, new))
-                + (1 - self.similarity_weight)
-                * fmean(cosines[Pair(query, new)] for query in view.queries),
-                index,
-                new,
-            )
-            for index, old in enumerate(sentences(view.last_text))
+            (float(weight * vectors[old] @ vectors[new] + (1 - weight) * worth[new]), index, new)
+            for index, old in enumerate(own)
             for new in theirs
         ]
         asked = count()

@@ -35,17 +35,6 @@ class Student:
     saw_ranking_at: float = 0
 
 
-async def watch(student: Student, socket) -> None:
-    """As the page does: one refresh at a time, and the results if they have changed."""
-    page, edition = student.page, student.page.standing["edition"]
-    async for _ in socket:
-        await page.ask("standing", f"standing/?state={page.standing['state']}")
-        if page.standing["edition"] != edition:
-            if f"Round {ROUND}: you came" in (await page.ask("ranking", "results/"))[1]:
-                student.saw_ranking_at = time.time()
-            return
-
-
 async def write(student: Student, deadline: float, every: float, random: Random) -> None:
     moment, pause = deadline - random.uniform(0.2, 10), random.uniform(0, every)
     while time.time() + pause < moment:
@@ -71,11 +60,9 @@ async def play(site, seats, set_deadline, options, tally: Tally) -> tuple[list[S
             texts = [some_text(random, seat.match.topic.initial_document) for _ in range(2)]
             async with door:
                 await page.ask("page")
-                live = f"{site.address}/c/load/live/"
-                socket = await http.ws_connect(live, headers=page.headers, origin=site.address)
-                await socket.receive()
-            return (student := Student(page, seat.code, texts)), asyncio.create_task(
-                watch(student, socket)
+                socket = await page.listen(site.address)
+            return Student(page, seat.code, texts), asyncio.create_task(
+                page.ranking_seen(socket, ROUND)
             )
 
         students, watchers = zip(*await asyncio.gather(*map(arrive, seats)), strict=True)
@@ -83,6 +70,8 @@ async def play(site, seats, set_deadline, options, tally: Tally) -> tuple[list[S
         await asyncio.to_thread(set_deadline, deadline := time.time() + options.seconds)
         await asyncio.gather(*(write(s, deadline, options.autosave, random) for s in students))
         await asyncio.wait(watchers, timeout=180)
+        for student, watcher in zip(students, watchers, strict=True):
+            student.saw_ranking_at = watcher.result() if watcher.done() else 0
     return list(students), deadline
 
 

@@ -9,9 +9,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, ClassVar, Literal, Self
 
+from cachetools import LRUCache
 from pydantic import Field
 
 from rankers.base import Pair, Ranker
+from rankers.embedding import encode
 from rankers.neural import UsesTransformer, fits, windows
 
 _SEARCH_INSTRUCTION = "Represent this sentence for searching relevant passages: "
@@ -38,18 +40,9 @@ def _prefixes(name: str, folder: Path) -> tuple[str, str]:
     return "", ""
 
 
-def _embed(model: Any, prefix: str, texts: Sequence[str]) -> dict[str, Any]:
-    import numpy as np
-
-    split = {text: windows(text, lambda part: fits(model, prefix + part)) for text in texts}
-    parts = [part for some in split.values() for part in some]
-    options = {"batch_size": 8, "normalize_embeddings": True, "show_progress_bar": False}
-    vectors = dict(zip(parts, model.encode(parts, prompt=prefix, **options), strict=True))
-    sums = {
-        text: sum(vectors[part].astype(np.float64) * max(len(part), 1) for part in some)
-        for text, some in split.items()
-    }
-    return {text: vector / np.linalg.norm(vector) for text, vector in sums.items()}
+#: Recent vectors, since bots ask about the same sentences round after round.
+_vectors: LRUCache[tuple[str, str, str], Any] = LRUCache(10_000)
+forget = _vectors.clear
 
 
 class Dense(UsesTransformer, Ranker):
@@ -74,16 +67,32 @@ class Dense(UsesTransformer, Ranker):
             update={key: value for key, value in prefixes.items() if getattr(self, key) is None}
         )
 
+    def _embed(self, prefix: str, texts: Sequence[str]) -> dict[str, Any]:
+        import numpy as np
+
+        sha256 = self.sha256 or self.files().sha256()
+        found = {text: _vectors.get((sha256, prefix, text)) for text in texts}
+        if new := [text for text, vector in found.items() if vector is None]:
+            model = self.load("SentenceTransformer")
+            split = {text: windows(text, lambda part: fits(model, prefix + part)) for text in new}
+            parts = list(dict.fromkeys(part for some in split.values() for part in some))
+            raw = {p: v.astype(np.float64) for p, v in encode(model, sha256, prefix, parts).items()}
+            for text, some in split.items():
+                total = sum(raw[p] * max(len(p), 1) / np.linalg.norm(raw[p]) for p in some)
+                found[text] = _vectors[sha256, prefix, text] = total / np.linalg.norm(total)
+        return found
+
     def embed(self, texts: Sequence[str]) -> dict[str, Any]:
         """Unit vectors of texts, read as documents."""
-        return _embed(self.load("SentenceTransformer"), self.document_prefix or "", texts)
+        return self._embed(self.document_prefix or "", texts)
 
     def embed_queries(self, queries: Sequence[str]) -> dict[str, Any]:
-        return _embed(self.load("SentenceTransformer"), self.query_prefix or "", queries)
+        return self._embed(self.query_prefix or "", queries)
 
     def measure(self, pairs: Sequence[Pair]) -> list[float]:
         if not self.sha256 or self.query_prefix is None or self.document_prefix is None:
             return self.pinned().measure(pairs)
-        queries = self.embed_queries(list(dict.fromkeys(pair.query for pair in pairs)))
-        texts = self.embed(list(dict.fromkeys(pair.text for pair in pairs)))
+        self.files()  # Refuses a model that has changed, even if its vectors are remembered.
+        queries = self.embed_queries([pair.query for pair in pairs])
+        texts = self.embed([pair.text for pair in pairs])
         return [float(queries[query] @ texts[text]) for query, text in pairs]

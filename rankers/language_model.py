@@ -6,7 +6,7 @@ A prompt is built from tokens. Only the model's own chat template is read with c
 import threading
 import weakref
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from rankers.errors import Problem, require
 Tokens = list[int]
 
 _BATCH = 512
+_LEAST_READ = 4  # A lone token takes another path through llama.cpp.
 _SLOT = "RANKOFFSLOT"
 
 
@@ -109,22 +110,50 @@ class LanguageModel:
                 rows.append(np.ctypeslib.as_array(logits, size).astype(np.float64))
         return rows
 
+    def _read(self, tokens: Tokens, start: int, last: int) -> list[Any]:
+        """Read the tokens from `start` on, after those that are still in the model's memory."""
+        memory, self._kept = self._cpp.llama_get_memory(self._llama.ctx), []
+        if not (start and self._cpp.llama_memory_seq_rm(memory, 0, start, -1)):
+            self._cpp.llama_memory_clear(memory, False)
+            start = 0
+        rows = self._decode(tokens[start:], start, last)
+        self._kept = tokens
+        return rows
+
+    @cached_property
+    def _splits_freely(self) -> bool:
+        """Is the result the same to the bit, wherever a prompt is cut? Not on all hardware."""
+        probe = self.tokens(
+            "Texts in one match often begin alike, and need be read only once. " * 4
+        )
+        (whole,) = self._read(probe, 0, 1)
+        cuts = (2, 7, 21, len(probe) - _LEAST_READ - 1, len(probe) - _LEAST_READ)
+        for cut in cuts:
+            self._read(probe[:cut], 0, 0)
+            if (self._read(probe, cut, 1)[0] != whole).any():
+                return False
+        return True
+
     def log_probabilities(self, shared: Tokens, own: Tokens, last: int) -> Any:
         """Next-token log-probabilities after each of the last tokens of `shared + own`.
 
-        The shared start is read once and kept. It is always read apart from the rest, so the
-        result does not depend on what was scored before.
+        The result never depends on what was scored before. The shared start is read once, and
+        apart from the rest; more of the last prompt is kept only where that changes no bit.
         """
         import numpy as np
 
+        tokens, start = shared + own, len(shared)
         with self._lock:
-            memory = self._cpp.llama_get_memory(self._llama.ctx)
-            kept, self._kept = self._kept, []
-            if shared != kept or not self._cpp.llama_memory_seq_rm(memory, 0, len(shared), -1):
-                self._cpp.llama_memory_clear(memory, False)
-                self._decode(shared, 0, 0)
-            logits = np.stack(self._decode(own, len(shared), last))
-            self._kept = shared
+            free = self._splits_freely
+            common = next(
+                (n for n, (a, b) in enumerate(zip(self._kept, tokens, strict=False)) if a != b),
+                len(self._kept),
+            )
+            if common < start:
+                self._read(shared, 0, 0)
+            elif free:
+                start = max(start, min(common, len(tokens) - max(last, _LEAST_READ)))
+            logits = np.stack(self._read(tokens, start, last))
         logits -= logits.max(axis=1, keepdims=True)
         return logits - np.log(np.exp(logits).sum(axis=1, keepdims=True))
 

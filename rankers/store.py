@@ -80,8 +80,8 @@ def measured(ranker: Ranker, pairs: Iterable[Pair], store: Store | None = None) 
     with using(store) as store:
         keys = _keys(ranker, pairs)
         values = store.get(keys)
-        # In order of length, a batch wastes little on padding, and a text's queries stay together.
-        missing = sorted(keys.keys() - values, key=lambda k: (len(keys[k].text), keys[k][::-1]))
+        # So a text's queries stay together, and so do texts that begin alike.
+        missing = sorted(keys.keys() - values, key=lambda key: keys[key][::-1])
         for start in range(0, len(missing), ranker.batch):
             if len(missing) > ranker.batch:
                 progress.report("Scoring texts", start, len(missing))

@@ -65,3 +65,18 @@ class Page:
         form = {"action": action, "text": text, "round": self.standing["round"], "version": 0}
         form |= {"editor": "bench", "sequence": self.sequence, "warned": 1}
         return (await self.ask(action, form=form))[0]
+
+    async def listen(self, origin: str) -> aiohttp.ClientWebSocketResponse:
+        live = self.url.split("seat/")[0] + "live/"
+        socket = await self.http.ws_connect(live, headers=self.headers, origin=origin)
+        await socket.receive()
+        return socket
+
+    async def ranking_seen(self, socket: aiohttp.ClientWebSocketResponse, number: int) -> float:
+        """When that round's ranking came. As on the page, each message brings one refresh."""
+        edition = self.standing["edition"]
+        async for _ in socket:
+            asked = f"standing/?state={self.standing['state']}&edition={edition}"
+            if f"Round {number}: you came" in (await self.ask("refresh", asked))[1]:
+                return time.time()
+        return 0

@@ -1,7 +1,6 @@
 """The faults. Each is a method that breaks something, waits a moment, and puts the cause right."""
 
 import os
-import resource
 import signal
 import subprocess
 import time
@@ -148,15 +147,17 @@ class Mishaps:
         for lane in ("publish", "score", "slow") * 3 if self.servers else ():
             app.send_task("competition.tasks.run_lane", (lane,), queue=lane)
 
-    def _limit_files(self, size: int) -> None:
-        pids = [*self.site.children()]
+    def _limit_files(self, size: str) -> None:
+        """Each process is limited by the account that it runs under."""
+        owners = {pid: {} for pid in self.site.children()}
         if self.servers:
             parent = self.servers.running["postgres"].pid
             listing = subprocess.run(["pgrep", "-P", str(parent)], capture_output=True, text=True)
-            pids += [parent, *map(int, listing.stdout.split())]
-        for pid in pids:
-            with suppress(ProcessLookupError):
-                resource.prlimit(pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+            owners |= dict.fromkeys([parent, *listing.stdout.split()], self.servers.user)
+        for pid, owner in owners.items():
+            command = ["prlimit", f"--pid={pid}", f"--fsize={size}:"]
+            done = subprocess.run(command, capture_output=True, text=True, **owner)
+            assert not done.returncode or "No such process" in done.stderr, done.stderr
 
     def full_disk(self) -> None:
         if self.small_disk:
@@ -166,9 +167,9 @@ class Mishaps:
             self._pause(4)
             (self.small_disk / "filler").unlink()
         else:  # No process may write past a file's first byte.
-            self._limit_files(1)
+            self._limit_files("1")
             self._pause(3)
-            self._limit_files(resource.RLIM_INFINITY)
+            self._limit_files("unlimited")
         self._restart("postgres")
 
     def missing_model(self) -> None:

@@ -115,9 +115,12 @@ def match(request: HttpRequest, seat: Seat) -> HttpResponse:
 @for_seat
 @require_safe
 def standing(request: HttpRequest, seat: Seat) -> HttpResponse:
-    """The clock and the text in force, if they differ from what the page holds."""
+    """The clock, the text in force and the ranking, as far as they differ from the page's."""
     context = _standing(seat)
-    same = request.GET.get("state") == context["state"]
+    stale = request.GET.get("edition") not in (None, str(context["edition"]))
+    if stale:
+        context |= results_context(read_view(seat, context["clock"].published), "")
+    same = request.GET.get("state") == context["state"] and not stale
     response = HttpResponse(status=204) if same else render(request, "student/update.html", context)
     response["Rankoff-Outcome"], response["Rankoff-Version"] = "read", context["desk"].version
     return response

@@ -151,15 +151,13 @@ function saveSoon(pause = usualPause()) {
 async function refresh() {
   if (submitting) return; // Its answer brings the standing, and must not wait behind this.
   refreshedAt = Date.now();
-  const answer = await send("GET", form.dataset.standing, { state: standing().state });
+  const { edition } = $("results").dataset;
+  const answer = await send("GET", form.dataset.standing, { state: standing().state, edition });
   if (!answer) return;
   unconfirmed = false;
   // Saved elsewhere. A save under the old version is refused, and brings both texts together.
   if (answer.version !== version && !$("conflict") && !tooLarge()) await post("save", box.value);
-  if ($("results").dataset.edition !== standing().edition) {
-    htmx.ajax("GET", $("results").dataset.url, { source: "#results" })
-      .then(() => say($("announcer"), $("results-heading").textContent), () => {});
-  }
+  if ($("results").dataset.edition !== edition) say($("announcer"), $("results-heading").textContent);
 }
 
 function edited() {

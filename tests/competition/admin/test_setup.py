@@ -135,7 +135,7 @@ def test_every_kind_survives_its_form(form_class, settings):
     component = form_class.registry.read(settings)
     shown = form_class(initial=component.dump(), user=User())
     values = {field.name: field.value() for field in shown if field.value() is not None}
-    form = form_class(values, user=User())
+    form = form_class(values, user=User(is_superuser=True))
     assert form.is_valid(), form.errors
     assert form.cleaned_data["component"] == component
 

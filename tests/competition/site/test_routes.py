@@ -99,6 +99,7 @@ def test_every_route_against_every_role():
     values = {"slug": "ir", "code": seat.code, "token": "wrong", "key": judge.key, "kind": "plain"}
     values |= {"pk": course.pk, "student": seat.publisher.pk, "app_label": "competition"}
     values |= {"study": ask_for_study(course, Analysis()).pk, "topic": seat.match.topic_id}
+    values |= dict.fromkeys(("id", "object_id"), course.staff.get(user__username="prof").user_id)
 
     def address(path):
         filled = re.sub(

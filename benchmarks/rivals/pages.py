@@ -1,0 +1,119 @@
+"""200 users, each asking again as soon as they have an answer, against a minimal oTree app.
+
+Rankoff's ranking page is the whole match page in round 4, with the editor and each rival's changes.
+"""
+
+import asyncio
+import os
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+from random import Random
+
+import aiohttp
+import uvloop
+
+from benchmarks.support import classroom
+from benchmarks.support.browsing import Page, Tally, session
+from benchmarks.support.timing import Row
+from competition.rules.settings import Rules
+from tests.support.servers import free_port
+
+USERS, REQUESTS, REPEATS = 200, 10, 3
+OTREE = Path(sys.prefix, "otree", "bin")
+
+
+async def _crowd(users, name: str, tally: Tally) -> tuple[float, float]:
+    """Seconds for a thousand requests, and the 95th percentile."""
+
+    async def repeat(user) -> None:
+        for _ in range(REQUESTS):
+            await user()
+
+    started = time.perf_counter()
+    await asyncio.gather(*map(repeat, users))
+    assert not tally.errors, tally.errors
+    return (time.perf_counter() - started) * 1000 / (USERS * REQUESTS), tally.percentile(name, 95)
+
+
+async def _rankoff(address: str, seats, name: str, texts: list[str], repeat: int):
+    async with session() as http:
+        tally = Tally()
+        pages = [
+            Page(http, tally, f"{address}/c/pages/seat/{s.code}/", s.publisher.token) for s in seats
+        ]
+        for page in pages:
+            await page.ask("arrival")
+            page.sequence = repeat * REQUESTS
+
+        async def user(page: Page) -> None:
+            if name == "submit":
+                assert await page.post("submit", texts.pop()) == "submitted"
+            else:
+                await page.ask(name)
+
+        return await _crowd([lambda page=page: user(page) for page in pages], name, tally)
+
+
+async def _otree(address: str, name: str, texts: list[str]):
+    async with session() as http:
+        wanted, tally, places = (
+            {"session_config_name": name, "num_participants": USERS},
+            Tally(),
+            [],
+        )
+        while True:
+            try:
+                made = await (await http.post(f"{address}/api/sessions", json=wanted)).json()
+                break
+            except aiohttp.ClientConnectorError:
+                await asyncio.sleep(0.3)
+        for _ in range(USERS):
+            async with http.get(made["session_wide_url"]) as page:
+                places.append([str(page.url)])
+
+        async def user(place: list[str]) -> None:
+            """A submission's redirect is not followed: its next page would cost oTree more."""
+            started, form = time.perf_counter(), {"text": texts.pop()} if name == "submit" else None
+            async with http.request(
+                "POST" if form else "GET", place[0], data=form, allow_redirects=False
+            ) as got:
+                assert got.status == (302 if form else 200), await got.text()
+                await got.read()
+                place[0] = address + got.headers["Location"] if form else place[0]
+            tally.seconds[name].append(time.perf_counter() - started)
+
+        return await _crowd([lambda place=place: user(place) for place in places], name, tally)
+
+
+def compare(site) -> list[Row]:
+    game = classroom.create_class("pages", USERS, Rules())
+    classroom.play_until(game, 4)
+    seats, rows, random = classroom.student_seats(game), [], Random(0)
+    folder = shutil.copytree(Path(__file__).with_name("otree_site"), site.folder / "otree")
+    (folder / "_static").mkdir()
+    environment = {"PATH": f"{OTREE}:{os.defpath}", "OTREE_PRODUCTION": "1"}
+    command = [OTREE / "otree", "prodserver1of2", f"127.0.0.1:{(port := free_port())}"]
+    with (folder / "log").open("w") as log:
+        otree = subprocess.Popen(
+            command, cwd=folder, env=environment, stdout=log, stderr=log, start_new_session=True
+        )
+    try:
+        site.serve()
+        for name in ("ranking", "submit"):
+            label = "Submit" if name == "submit" else "Ranking page"
+            rows += [Row(f"{label}: 1,000 requests", 2), Row(f"{label}: 95th percentile", 2)]
+            for repeat in range(REPEATS):
+                texts = [classroom.some_text(random, "") for _ in range(USERS * REQUESTS)]
+                theirs = uvloop.run(_otree(f"http://127.0.0.1:{port}", name, list(texts)))
+                ours = uvloop.run(_rankoff(site.address, seats, name, texts, repeat))
+                for row, a, b in zip(rows[-2:], theirs, ours, strict=True):
+                    row.add(a, b)
+                while game.jobs.filter(state__in=["queued", "running"]).exists():
+                    time.sleep(0.2)
+    finally:
+        os.killpg(otree.pid, 9)
+        site.stop()
+    return rows

@@ -1,0 +1,62 @@
+"""A row of the comparison: both sides on the same parts of the work, one after the other."""
+
+import sys
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+
+def timed(action: Callable[[], Any]) -> tuple[float, Any]:
+    started = time.perf_counter()
+    result = action()
+    return time.perf_counter() - started, result
+
+
+@dataclass
+class Row:
+    name: str
+    target: float
+    #: Seconds for the baseline and for Rankoff, for each part or repeat.
+    parts: list[tuple[float, float]] = field(default_factory=list)
+    winners: int = 0
+    #: Other winners, within the baseline's own variation and beyond it.
+    near: int = 0
+    wrong: int = 0
+
+    def add(self, theirs: float, ours: float) -> None:
+        self.parts.append((theirs, ours))
+        print(f"{self.name}: {theirs:.3f} s against {ours:.3f} s", file=sys.stderr)
+
+    def check(
+        self,
+        scorer,
+        query: str,
+        texts: Sequence[str],
+        theirs: Sequence[float],
+        ours: Sequence[float],
+    ) -> None:
+        """The same winner, unless the baseline's batch size alone moves its scores as much."""
+        self.winners += 1
+        self.wrong += len(set(zip(texts, ours, strict=True))) > len(set(texts))
+        if gap := max(theirs) - max(t for t, o in zip(theirs, ours, strict=True) if o == max(ours)):
+            again = [scorer(query, texts, batch) for batch in (1, 3, 64)]
+            noise = max(max(some) - min(some) for some in zip(theirs, *again, strict=True))
+            self.near += gap <= noise
+            self.wrong += gap > noise
+
+    def __str__(self) -> str:
+        theirs, ours = (sum(side) / len(self.parts) for side in zip(*self.parts, strict=True))
+        ratios = [a / b for a, b in self.parts]
+        same = f"{self.winners - self.near - self.wrong} of {self.winners}" if self.winners else ""
+        same += f", and {self.near} within its noise" * bool(self.near)
+        return (
+            f"| {self.name} | {theirs:.3g} | {ours:.3g} | {theirs / ours:.1f} "
+            f"({min(ratios):.1f} to {max(ratios):.1f}) | {self.target:g} | {same} |"
+        )
+
+
+HEADER = (
+    "| mean seconds for a part | baseline | Rankoff | ratio (least to most) | target | same winner |\n"
+    "|---|--:|--:|---|--:|---|"
+)
