@@ -42,7 +42,7 @@ def _export(encoder: Any, example: Any, path: Path) -> None:
             Plain().eval(),
             tuple(example[name] for name in _INPUTS),
             partial := Path(scratch, path.name),
-            input_names=_INPUTS,
+            input_names=list(_INPUTS),
             dynamic_axes={name: {0: "texts", 1: "tokens"} for name in _INPUTS},
             dynamo=False,
         )

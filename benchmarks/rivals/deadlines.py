@@ -1,7 +1,7 @@
 """From a deadline until every student has the ranking, against scoring each match at the deadline.
 
 The baseline is its scoring alone, with no database and no pages. Rankoff is a real site, with a
-page and a socket open for each of 400 students; the fifth seat of each match keeps the initial text.
+page and a socket open for each of 400 students. Each match's fifth seat keeps the initial text.
 """
 
 import asyncio
@@ -74,7 +74,7 @@ def compare(site, ranker, scorer) -> list[Row]:
             time.sleep(0.2)
         waits.append(uvloop.run(_round(site, game, seats, number, share)))
     site.stop()
-    # Every round is as much work for the baseline, so it scores the last, which has all the changes.
+    # Every round is as much work for the baseline, so it scores the last one.
     matches = defaultdict(list)
     last = Placement.objects.filter(
         ranking__round__competition=game, ranking__round__number=len(LATE)

@@ -9,8 +9,11 @@ import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 
 import aiohttp
 import uvloop
@@ -88,32 +91,40 @@ async def _otree(address: str, name: str, texts: list[str]):
         return await _crowd([lambda place=place: user(place) for place in places], name, tally)
 
 
+@contextmanager
+def _fresh_otree(parent: Path) -> Iterator[str]:
+    """With an empty database each time, since it slows as sessions pile up."""
+    with TemporaryDirectory(dir=parent) as scratch:
+        folder = shutil.copytree(Path(__file__).with_name("otree_site"), Path(scratch, "site"))
+        (folder / "_static").mkdir()
+        environment = {"PATH": f"{OTREE}:{os.defpath}", "OTREE_PRODUCTION": "1"}
+        command = [OTREE / "otree", "prodserver1of2", f"127.0.0.1:{(port := free_port())}"]
+        with (folder / "log").open("w") as log:
+            otree = subprocess.Popen(
+                command, cwd=folder, env=environment, stdout=log, stderr=log, start_new_session=True
+            )
+        try:
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            os.killpg(otree.pid, 9)
+            otree.wait()
+
+
 def compare(site) -> list[Row]:
     game = classroom.create_class("pages", USERS, Rules())
     classroom.play_until(game, 4)
     seats, rows, random = classroom.student_seats(game), [], Random(0)
-    folder = shutil.copytree(Path(__file__).with_name("otree_site"), site.folder / "otree")
-    (folder / "_static").mkdir()
-    environment = {"PATH": f"{OTREE}:{os.defpath}", "OTREE_PRODUCTION": "1"}
-    command = [OTREE / "otree", "prodserver1of2", f"127.0.0.1:{(port := free_port())}"]
-    with (folder / "log").open("w") as log:
-        otree = subprocess.Popen(
-            command, cwd=folder, env=environment, stdout=log, stderr=log, start_new_session=True
-        )
-    try:
-        site.serve()
-        for name in ("ranking", "submit"):
-            label = "Submit" if name == "submit" else "Ranking page"
-            rows += [Row(f"{label}: 1,000 requests", 2), Row(f"{label}: 95th percentile", 2)]
-            for repeat in range(REPEATS):
-                texts = [classroom.some_text(random, "") for _ in range(USERS * REQUESTS)]
-                theirs = uvloop.run(_otree(f"http://127.0.0.1:{port}", name, list(texts)))
-                ours = uvloop.run(_rankoff(site.address, seats, name, texts, repeat))
-                for row, a, b in zip(rows[-2:], theirs, ours, strict=True):
-                    row.add(a, b)
-                while game.jobs.filter(state__in=["queued", "running"]).exists():
-                    time.sleep(0.2)
-    finally:
-        os.killpg(otree.pid, 9)
-        site.stop()
+    site.serve()
+    for name, label in (("ranking", "Ranking page"), ("submit", "Submit")):
+        rows += [Row(f"{label}: 1,000 requests", 2), Row(f"{label}: 95th percentile", 2)]
+        for repeat in range(REPEATS):
+            texts = [classroom.some_text(random, "") for _ in range(USERS * REQUESTS)]
+            with _fresh_otree(site.folder) as address:
+                theirs = uvloop.run(_otree(address, name, list(texts)))
+            ours = uvloop.run(_rankoff(site.address, seats, name, texts, repeat))
+            for row, a, b in zip(rows[-2:], theirs, ours, strict=True):
+                row.add(a, b)
+            while game.jobs.filter(state__in=["queued", "running"]).exists():
+                time.sleep(0.2)
+    site.stop()
     return rows

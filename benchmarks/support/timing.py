@@ -57,6 +57,6 @@ class Row:
 
 
 HEADER = (
-    "| mean seconds for a part | baseline | Rankoff | ratio (least to most) | target | same winner |\n"
+    "| seconds | baseline | Rankoff | ratio (least to most) | target | same winner |\n"
     "|---|--:|--:|---|--:|---|"
 )

@@ -1,12 +1,12 @@
 """The match page, and the saves and submissions that come from it."""
 
 import hashlib
-from typing import Any
+from typing import Annotated, Any
 
-from django import forms
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
+from pydantic import BaseModel, Field, ValidationError
 
 from competition.models import Seat
 from competition.play.seat_view import read_clock, read_desk, read_view
@@ -28,12 +28,17 @@ from rankers import text
 _STATUS = {Outcome.SAVED: 200, Outcome.SUBMITTED: 200, Outcome.TOO_LARGE: 413, Outcome.REFUSED: 422}
 
 
-class EditForm(forms.Form):
-    version = forms.IntegerField(min_value=0, max_value=2**31 - 2)
-    round = forms.IntegerField(min_value=0, max_value=2**31 - 1)
-    warned = forms.BooleanField(required=False)
-    editor = forms.SlugField(required=False, max_length=32)
-    sequence = forms.IntegerField(required=False, min_value=0, max_value=2**31 - 1)
+Count = Annotated[int, Field(ge=0, lt=2**31 - 1)]
+
+
+class Posted(BaseModel):
+    text: str
+    version: Count
+    round: Count
+    action: str = ""
+    warned: str = ""
+    editor: str = Field("", pattern=r"^[A-Za-z0-9_-]{0,32}$")
+    sequence: Count = 0
 
 
 def _standing(seat: Seat) -> dict[str, Any]:
@@ -98,18 +103,16 @@ def _answer(request: HttpRequest, seat: Seat, receipt: Receipt, named: int) -> H
 def match(request: HttpRequest, seat: Seat) -> HttpResponse:
     if request.method != "POST":
         return _page(request, seat, {}, 200)
-    form = EditForm(request.POST)
-    if not form.is_valid() or "text" not in request.POST:
+    try:
+        form = Posted.model_validate(request.POST.dict())
+    except ValidationError:
         return HttpResponseBadRequest("The form is incomplete. Go back, copy your text and reload.")
-    data = form.cleaned_data
-    edit = Edit(request.POST["text"], data["version"], data["editor"], data["sequence"] or 0)
-    saving = request.POST.get("action") == "save"
-    receipt = (
-        save_draft(seat, edit)
-        if saving
-        else submit(seat, data["round"], edit, warned=data["warned"])
+    edit = Edit(form.text, form.version, form.editor, form.sequence)
+    if form.action == "save":
+        return _answer(request, seat, save_draft(seat, edit), form.round)
+    return _answer(
+        request, seat, submit(seat, form.round, edit, warned=bool(form.warned)), form.round
     )
-    return _answer(request, seat, receipt, data["round"])
 
 
 @for_seat

@@ -1,4 +1,4 @@
-"""The least that oTree needs for the same two pages: a text to hand in, and a match's five texts."""
+"""The least that oTree needs for the same two pages: a text to hand in, and a match's texts."""
 
 from otree.api import BaseConstants, BaseGroup, BasePlayer, BaseSubsession, Page, models
 
