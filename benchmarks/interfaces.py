@@ -1,136 +1,130 @@
 """Times what users wait for, at several class sizes: python -m benchmarks.interfaces [SIZE...]
 
-Each game has the course preset's rules with three matches a student, BM25 and consent. Pages go
-through Django's test client, so the figures leave out the network; commands are whole processes.
+Each game has three rounds, BM25, a lexical bot in each match, and consent. Pages come from a real
+web process, on their first request; commands are whole processes. Needs Linux for the memory.
 """
 
-import os
-import subprocess
+import re
 import sys
-import tempfile
-import time
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from random import Random
 from statistics import median
 
-MANAGE = Path(__file__).resolve().parents[1] / "manage.py"
+import httpx2
+
+from benchmarks.support.sites import scratch_site
+from benchmarks.support.timing import timed
+
 ROUNDS = 3
 results: dict[str, dict[int, float]] = defaultdict(dict)
 
 
-def timed(name: str, size: int, action: Callable[[], object], repeats: int = 3) -> None:
-    seconds = []
-    for _ in range(repeats):
-        started = time.perf_counter()
-        answer = action()
-        seconds.append(time.perf_counter() - started)
-        assert getattr(answer, "status_code", 200) < 400, name
-    results[name][size] = median(seconds)
-    print(size, name, f"{median(seconds):.3f}", file=sys.stderr)
-
-
-def measure(size: int) -> None:
+def measure(site, size: int) -> None:
     from django.contrib.auth.models import User
-    from django.db import transaction
     from django.test import Client
 
-    from competition.admin.pages import url
-    from competition.models import Seat
-    from competition.play.checking import check_setup
+    from agents.lexical import Lexical
+    from benchmarks.support import classroom
+    from competition.admin.pages import PAGES, SET_UP, url
     from competition.play.enrolling import enrol
     from competition.play.grades import finalise
+    from competition.play.judging import invite, judge_link
     from competition.play.rounds import close_round, open_round
-    from competition.play.setup import create_competition
-    from competition.play.work import run_any, run_next
-    from competition.play.writing import hand_in
-    from competition.records.presets import PRESETS
+    from competition.play.work import run_next
+    from competition.records.competition_file import BotPlan
     from competition.records.roster import read_roster
     from competition.rules.settings import Rules
 
-    random, slug = Random(size), f"class-{size}"
-    rules = Rules(rounds=ROUNDS, matches_per_student=3, ask_consent=True)
-    competition = create_competition(replace(PRESETS["course"].plan(slug, slug), rules=rules))
-    check_setup(competition)
+    def note(name: str, *actions: Callable[[], object]) -> None:
+        runs = [timed(action) for action in actions]
+        assert all(getattr(answer, "status_code", 200) < 400 for _, answer in runs), name
+        results[name][size] = median(seconds for seconds, _ in runs)
+        print(size, name, f"{results[name][size]:.3f}", file=sys.stderr)
+
+    slug, rules = f"class-{size}", Rules(rounds=ROUNDS, ask_consent=True)
+    game = classroom.create_class(slug, 0, rules, bots=[BotPlan(Lexical())])
     roster = "name,email\n" + "".join(f"Student {n},s{n}@uni.example\n" for n in range(size))
-    timed("Import the roster", size, lambda: enrol(competition, read_roster(roster.encode())), 1)
-    admin, student = Client(headers={"Host": "localhost"}), Client(headers={"Host": "localhost"})
-    admin.force_login(User.objects.create_superuser(slug))
-    timed("Admin: seating preview", size, lambda: admin.get(url(competition, "seating")), 1)
-    timed("Admin: check", size, lambda: admin.get(url(competition, "check")), 1)
-    timed("Open round 1", size, lambda: open_round(competition, 1), 1)
-    seats = Seat.objects.filter(match__competition=competition, publisher__kind="human")
-    seats = list(seats.select_related("publisher", "match__topic", "match__competition"))
-    student.get(f"/in/{seats[0].publisher.token}/")
-    page = f"/c/{slug}/seat/{seats[0].code}/"
+    note("Import the roster", lambda: enrol(game, read_roster(roster.encode())))
+    (signed_in := Client()).force_login(User.objects.create_superuser(slug))
+    site.serve("", "--lanes")
+    browser = partial(httpx2.Client, base_url=site.address, timeout=600)
+    admin = browser(cookies={"sessionid": signed_in.cookies["sessionid"].value})
+    admin.get("/admin/competition/competition/")
 
-    def drain() -> None:
-        time.sleep(0.25)
-        while run_any():
-            pass
+    def pages(*names: str) -> None:
+        for name in names:
+            note(f"Admin: {name}", partial(admin.get, url(game, name)))
 
-    def publish(number: int) -> None:
-        close_round(competition, number)
-        run_next("publish")
-
+    pages(*SET_UP)
+    note("Seat everyone and open round 1", lambda: open_round(game, 1))
     for number in range(1, ROUNDS + 1):
-        round_ = competition.rounds.get(number=number)
-        with transaction.atomic():
-            for seat in seats:
-                words = seat.match.topic.initial_document.split()
-                hand_in(seat, round_, " ".join(random.choices(words, k=120)), copy=False)
+        classroom.write_round(game, number)
         if number == ROUNDS:
-            form = {"version": 0, "round": number, "editor": "bench"}
-            posts = (form | {"text": f"Text {n}", "sequence": n} for n in range(1, 99))
-            htmx = {"HX-Request": "true"}
-            timed("Student: match page", size, lambda: student.get(page), 21)
-            for name, action in (("autosave", {"action": "save"}), ("submit", {})):
-                timed(
-                    f"Student: {name}",
-                    size,
-                    lambda a=action, p=posts, h=htmx: student.post(page, next(p) | a, headers=h),
-                    21,
+            student, form = browser(), {"version": 0, "round": number, "editor": "bench"}
+            own = [
+                (
+                    f"/c/{slug}/seat/{seat.code}/",
+                    {"Cookie": f"rankoff={seat.publisher.token}; csrftoken={'x' * 32}"},
                 )
-            for name in ("run", "monitor", "students"):
-                timed(f"Admin: {name}", size, lambda n=name: admin.get(url(competition, n)))
-        timed("Workers: a round's bots and scoring", size, drain, 1)
-        timed("Close and publish a round", size, lambda n=number: publish(n), 1)
-    for name in ("rankings", "review", "grades"):
-        timed(f"Admin: {name}", size, lambda n=name: admin.get(url(competition, n)), 1)
-    timed("Make the grades final", size, lambda: finalise(competition), 1)
-    competition.publishers.filter(pk__in=[s.publisher_id for s in seats[::2]]).update(
-        consent="given"
-    )
-
-    def command(*arguments: str) -> Callable[[], object]:
-        return lambda: subprocess.run(
-            [sys.executable, MANAGE, *arguments], check=True, capture_output=True
+                for seat in classroom.student_seats(game)[:21]
+            ]
+            note("Student: match page", *(partial(student.get, page, headers=h) for page, h in own))
+            for sequence, action in enumerate(("save", "submit"), 1):
+                form |= {"action": action, "sequence": sequence, "text": "A text of my own."}
+                more = {"HX-Request": "true", "X-CSRFToken": "x" * 32}
+                note(
+                    f"Student: {action}",
+                    *(partial(student.post, p, data=form, headers=h | more) for p, h in own),
+                )
+            pages("run", "monitor", "reminders", "projector")
+        note("Workers: a round's bots and scoring", classroom.work_off)
+        note(
+            "Close and publish a round",
+            lambda n=number: close_round(game, n) and run_next("publish"),
         )
-
-    file = f"{os.environ['RANKOFF_HOME']}/{slug}.json"
-    timed("`links`", size, command("links", slug), 1)
-    timed("`export`", size, command("export", slug, "--output", file), 1)
-    timed("`import_dataset`", size, command("import_dataset", file, "--slug", f"copy-{size}"), 1)
+    pages("review", "rankings", "grades")
+    note("Make the grades final", lambda: finalise(game))
+    game.publishers.filter(kind="human").exclude(name__endswith="7").update(consent="given")
+    pages(
+        *(
+            n
+            for n, page in PAGES.items()
+            if "<" not in page.route and size not in results.get(f"Admin: {n}", ())
+        )
+    )
+    invite(game, ["Judge"])
+    judge = browser(follow_redirects=True)
+    judge.get(link := judge_link(game.judges.get(), ""))
+    note("Judge: next text", partial(judge.get, link))
+    status = Path(f"/proc/{site.processes()['web']}/status").read_text()
+    results["Peak of the web process, MB"][size] = (
+        int(re.search(r"VmHWM:\s*(\d+)", status)[1]) // 1000
+    )
+    site.stop()
+    for command in (
+        "links SLUG",
+        "export SLUG --output SLUG.json",
+        "export SLUG --format trec --output SLUG.zip",
+        "import_dataset SLUG.zip --slug copy-SLUG",
+        "rerank SLUG --ranker tfidf",
+        "analyze SLUG --encoder none --no-prediction",
+        "backup SLUG.sqlite3",
+    ):
+        name = re.sub(r" (--output|--slug)? ?\S*SLUG\S*", "", command)
+        note(f"`{name}`", partial(site.run, *command.replace("SLUG", slug).split()))
 
 
 def main() -> None:
-    sizes = [int(size) for size in sys.argv[1:]] or [50, 500]
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["RANKOFF_HOME"] = home
-        from competition.site import cli
-
-        cli.setup()
-        from competition.site.upgrading import migrate
-
-        migrate()
+    sizes = [int(size) for size in sys.argv[1:]] or [50, 500, 5000]
+    with scratch_site() as (site, _):
         for size in sizes:
-            measure(size)
-    print("| seconds | " + " | ".join(f"{size} students" for size in sizes) + " |")
+            measure(site, size)
+    print("| seconds | " + " | ".join(f"{size:,} students" for size in sizes) + " |")
     print("|---|" + "--:|" * len(sizes))
     for name, by_size in results.items():
-        print(f"| {name} | " + " | ".join(f"{by_size[size]:.3f}" for size in sizes) + " |")
+        print(f"| {name} | " + " | ".join(f"{by_size[size]:.3g}" for size in sizes) + " |")
 
 
 if __name__ == "__main__":

@@ -35,6 +35,7 @@ def _export(encoder: Any, example: Any, path: Path) -> None:
             return self.encoder(input_ids=ids, attention_mask=mask).last_hidden_state
 
     progress.report("Preparing the model for this processor")
+    encoder.set_attn_implementation("eager")  # It becomes a leaner graph than the default does.
     path.parent.mkdir(parents=True, exist_ok=True)
     with TemporaryDirectory(dir=path.parent) as scratch, warnings.catch_warnings():
         warnings.simplefilter("ignore")
