@@ -23,11 +23,16 @@ _SLOT = "RANKOFFSLOT"
 
 class LanguageModel:
     def __init__(self, path: Path, context: int) -> None:
+        from joblib import cpu_count
+
         self._cpp = require("llama_cpp", "llama-cpp-python", "llama")
         progress.report("Loading the model")
+        # Its defaults count the machine's processors, of which a container may have only a few.
+        cores = cpu_count(only_physical_cores=True)
+        threads = {"n_threads": cores, "n_threads_batch": cores}
         try:
             self._llama = self._cpp.Llama(
-                str(path), n_ctx=context, n_batch=_BATCH, n_gpu_layers=-1, verbose=False
+                str(path), n_ctx=context, n_batch=_BATCH, n_gpu_layers=-1, verbose=False, **threads
             )
         except ValueError as error:
             raise Problem(
@@ -38,6 +43,7 @@ class LanguageModel:
         self.context = min(context, self._cpp.llama_model_n_ctx_train(self._llama.model))
         self._vocabulary = self._cpp.llama_model_get_vocab(self._llama.model)
         self._batch = self._cpp.llama_batch_init(_BATCH, 0, 1)
+        weakref.finalize(self, self._cpp.llama_batch_free, self._batch)
         self._kept: Tokens = []
         self._lock = threading.Lock()  # llama.cpp is not thread-safe.
 

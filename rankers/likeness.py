@@ -66,7 +66,8 @@ def _skeleton(text: str) -> list[str]:
 def _sets(text: str) -> tuple[set[int], set[int]]:
     sequence = _skeleton(text)
     bag = {hash((word, n)) for word, count in Counter(sequence).items() for n in range(count)}
-    return bag, set(map(hash, trigrams(sequence)))
+    # In either direction, since direction marks can show words that were typed backwards.
+    return bag, {hash((a, b, c) if a < c else (c, b, a)) for a, b, c in trigrams(sequence)}
 
 
 @lru_cache(maxsize=8192)

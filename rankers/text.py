@@ -31,7 +31,7 @@ _ACCENT = "[\u0300-\u036f\u0483-\u0489\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\uf
 _TAG = "[\U000e0020-\U000e007f]"
 _REGIONS = ("".join(chr(0xE0000 + ord(c)) for c in f"gb{r}\x7f") for r in ("eng", "sct", "wls"))
 #: Ends a word for every ranker, or is a space.
-_BREAK = f"[{SPACE}!-/:-@\\[-`{{-~\u05be\u060c\u061b\u061f\u2010-\u2027]"
+_BREAK = f"[{SPACE}!-/:-@\\[-`{{-~\xab\xbb\u05be\u05f3\u05f4\u060c\u061b\u061f\u2010-\u2027]"
 
 
 def _unless(kept: str, stray: str) -> tuple[str, str, str]:
@@ -54,7 +54,9 @@ NORMALISATION = (
     _unless(f"\U0001f3f4(?:{'|'.join(_REGIONS)})", _TAG),
     (f"[{_DIRECTION}]", "", f"[{_RIGHT_TO_LEFT}]"),
     _unless(
-        f"(?:^|{_BREAK})[{_DIRECTION}]+|[{_DIRECTION}]{{1,4}}(?={_BREAK}|$)|[\u0591-\u05c7]\u034f",
+        f"(?:^|{_BREAK})[{_DIRECTION}]+|[{_DIRECTION}]{{1,4}}(?={_BREAK}|$)|[\u0591-\u05c7]\u034f"
+        f"|[{_RIGHT_TO_LEFT}][{_DIRECTION}](?=[A-Za-z0-9])"
+        f"|[A-Za-z0-9][{_DIRECTION}](?=[{_RIGHT_TO_LEFT}])",
         f"[{_DIRECTION}]",
     ),
     _unless(f"[{_EMOJI}][\ufe0e\ufe0f]|[#*0-9]\ufe0f\u20e3", "[\ufe0e\ufe0f]"),
@@ -64,7 +66,7 @@ NORMALISATION = (
     ),
     _unless(
         f"[{_EMOJI}]\ufe0f?\u200d(?=[{_EMOJI}])|[{_INDIC}][\u200c\u200d]|[{_ARABIC}]\u200c"
-        f"|[{_ARABIC}]\u200d(?={_BREAK}|$)",
+        f"|[A-Za-z0-9)]\u200c(?=[{_ARABIC}])|[{_ARABIC}]\u200d(?={_BREAK}|$)",
         "[\u200c\u200d]",
     ),
     # A pile of accents can blot out the lines around it.

@@ -9,8 +9,8 @@ from competition.models import Competition, Seat
 from competition.play.checking import check_setup
 from competition.play.rounds import close_round, open_round
 from competition.play.setup import create_competition
+from competition.play.submissions import hand_in
 from competition.play.work import run_any
-from competition.play.writing import hand_in
 from competition.records.competition_file import Plan
 from competition.records.roster import Student
 from competition.rules.settings import Rules

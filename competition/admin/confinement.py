@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any, TypeVar
 
-from competition.site.home import models_folder
+from competition.site.home import ROOT, models_folder
 from rankers.errors import Problem
 from rankers.model_files import is_hub_name
 from rankers.settings import Component, typed_path
@@ -28,7 +28,7 @@ def confined(component: C, user: Any, *earlier: Component) -> C:
     A refusal is the same whether or not the file exists.
     """
     if user.is_superuser:
-        return component.relative_to(Path.cwd())
+        return component.relative_to(ROOT)
     folder, allowed = models_folder(), {place for one in earlier for place in _places(one)}
     for name, value in _places(component) - allowed:
         if name == "url":

@@ -6,6 +6,7 @@ from typing import Any
 from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
+from django_htmx.http import HttpResponseClientRefresh
 
 from competition.admin.pages import back, download, download_csv, page, polling, show
 from competition.admin.reports import replay_context, sections, standalone
@@ -99,7 +100,7 @@ def study(request: HttpRequest, competition: Competition, study: int) -> HttpRes
     if polling(request):
         over = row.report or job.state == Job.State.FAILED
         waiting = show(request, competition, "progress", tab, job=job)
-        return HttpResponse(headers={"HX-Refresh": "true"}) if over else waiting
+        return HttpResponseClientRefresh() if over else waiting
     report = Report.model_validate_json(row.report) if row.report else None
     if report and "download" in request.GET:
         return _download(competition, kind, report, request.GET["download"])

@@ -8,7 +8,7 @@ from competition.models.prepared import Prepared
 from competition.play import jobs
 from competition.play.locks import writing_in
 from competition.play.seat_view import read_view
-from competition.play.writing import copies_a_rival, hand_in, text_in_force
+from competition.play.submissions import copies_a_rival, hand_in, text_in_force
 from competition.rules.bots import chances, take_turn
 from competition.rules.settings import Rules
 

@@ -76,7 +76,6 @@ def pulse(slack: timedelta = PULSE_SLACK) -> None:
     """Called by the web process while it takes submissions. A gap extends the round."""
     for row in _timed():
         round_ = instance(Round, **dict(zip(_ROUND, row, strict=True)))
-        # Read before the lock: waiting for it behind a rush of submissions is no outage.
         awake_at = timezone.now()
         if _unseen_since(round_, awake_at) is None:
             continue
@@ -86,7 +85,9 @@ def pulse(slack: timedelta = PULSE_SLACK) -> None:
             if not (since and deadline and round_.opened_at):
                 continue
             now = round_.site_seen_at = timezone.now()
-            if awake_at - since > timing.pulse_interval(since, deadline) + slack:
+            # A stalled database keeps submissions out as surely as a site that is down.
+            stalled = now - awake_at > PULSE_SLACK
+            if stalled or awake_at - since > timing.pulse_interval(since, deadline) + slack:
                 round_.moved_from = round_.moved_from or deadline
                 round_.deadline = timing.deadline_after_outage(
                     now, since, round_.opened_at, deadline

@@ -12,7 +12,7 @@ from competition.play.editing import change_rules
 from competition.play.locks import locked, tell_students
 from competition.play.rounds import close_round, open_if_due
 from competition.play.schedule import set_schedule
-from competition.play.writing import takes_submissions
+from competition.play.submissions import takes_submissions
 from competition.records.competition_file import Times
 from rankers.errors import Problem
 

@@ -11,7 +11,7 @@ from competition.play.audit import note
 from competition.play.checking import obstacles
 from competition.play.locks import locked, tell_students
 from competition.play.seating import seat_everyone
-from competition.play.writing import hand_in_drafts
+from competition.play.submissions import hand_in_drafts
 from competition.rules.timing import deadline_on_opening
 from rankers.errors import Problem
 

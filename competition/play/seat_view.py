@@ -16,7 +16,8 @@ from competition.models import (
 from competition.models.prepared import Prepared, instance
 from competition.play.past import past_of
 from competition.play.rounds import unpublished
-from competition.play.writing import read_draft, takes_submissions, text_in_force
+from competition.play.submissions import takes_submissions, text_in_force
+from competition.play.writing import read_draft
 
 Phase = Literal["not-started", "open", "ranking", "between", "finished"]
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
-from django.db import InterfaceError, OperationalError, connection
+from django.db import Error, connection
 from django.utils import timezone
 
 from competition.models import Job, Judge, Study
@@ -72,6 +72,13 @@ def _attended(job: Job) -> Iterator[None]:
         attendant.join()
 
 
+def _can_write(job: Job) -> bool:
+    with surviving(f"{job} waits for the database"):
+        jobs.update(job, free_at=timezone.now() + jobs.LEASE)
+        return True
+    return False
+
+
 def _outcome(job: Job) -> dict[str, object]:
     """Run a job, and say what becomes of its row."""
 
@@ -86,10 +93,6 @@ def _outcome(job: Job) -> dict[str, object]:
             _TASKS[job.task](job)
     except jobs.NotYet as later:
         return after(later.seconds, attempts=0)
-    except (OperationalError, InterfaceError) as error:  # Down or full: no fault of the job's.
-        log.warning("%s waits for the database: %s", job, error)
-        connection.close()
-        return after(1, attempts=job.attempts - 1)
     except Problem as problem:
         log.warning("%s failed: %s", job, problem)
         return {"state": Job.State.FAILED, "error": str(problem)}
@@ -97,6 +100,8 @@ def _outcome(job: Job) -> dict[str, object]:
         jobs.update(job, free_at=timezone.now())
         raise
     except BaseException as error:  # A panic in a Rust library is no Exception.
+        if isinstance(error, Error) and not _can_write(job):
+            return after(1, attempts=job.attempts - 1)  # Down or full: no fault of the job's.
         log.exception("%s failed", job)
         failed = {"state": Job.State.FAILED} if job.attempts >= jobs.MAX_ATTEMPTS else {}
         return after(job.attempts, error=f"{type(error).__name__}: {error}", **failed)

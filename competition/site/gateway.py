@@ -29,8 +29,8 @@ MAX_WAITING = 10_000
 _LARGE, _LARGE_AT_ONCE, _SECONDS = 64_000, 4, 120
 
 _django = get_wsgi_application()
-#: Submissions never queue behind autosaves and pages, nor students behind an instructor's export.
-_pools = {name: ThreadPoolExecutor(2, name) for name in ("submit", "student", "staff")}
+#: Submissions never queue behind autosaves and pages, nor anyone behind an export.
+_pools = {name: ThreadPoolExecutor(2, name) for name in ("submit", "student", "staff", "files")}
 _waiting: Counter[str] = Counter()
 _large = asyncio.Semaphore(_LARGE_AT_ONCE)
 _rates: dict[int, Counter[int]] = {}
@@ -87,6 +87,8 @@ async def _answer(environ: Any, body: bytes, send: Any) -> None:
     path = environ["PATH_INFO"]
     submitting = body and "/seat/" in path and b"action=save" not in body
     name = "staff" if path.startswith("/admin/") else "submit" if submitting else "student"
+    if name == "staff" and path.endswith(("/export/", "/import/")):
+        name = "files"
     if _waiting[name] >= MAX_WAITING:
         raise _Refusal(503, "The site has too much to do. Nothing was saved. Try again shortly.")
     environ |= {"wsgi.input": io.BytesIO(body), "CONTENT_LENGTH": str(len(body))}

@@ -14,6 +14,8 @@ from filelock import FileLock, Timeout
 from rankers.files import write_whole
 
 DEFAULT_PORT = 8000
+#: The checkout, or the folder into which the package is installed.
+ROOT = Path(__file__).resolve().parents[2]
 
 
 @cache
@@ -36,12 +38,17 @@ def secret_key() -> str:
         return path.read_text()
 
 
-def server_is_running() -> bool:
+def _is_held(name: str) -> bool:
     try:
-        with lock("server").acquire(blocking=False):
+        with lock(name).acquire(blocking=False):
             return False
     except Timeout:
         return True
+
+
+def is_running() -> bool:
+    """A server or a worker, in this home."""
+    return any(map(_is_held, ["server", *(path.stem for path in home().glob("worker-*.lock"))]))
 
 
 def workers_here() -> str:
@@ -53,10 +60,9 @@ def workers_here() -> str:
 def _place(lane: str) -> tuple[int, FileLock]:
     """The first one that is free. It is held until this process ends."""
     for number in count():
+        held = FileLock(home() / f"worker-{lane}-{number}.lock", thread_local=False)
         with suppress(Timeout):
-            (held := FileLock(home() / f"{lane}-{number}.lock", thread_local=False)).acquire(
-                blocking=False
-            )
+            held.acquire(timeout=0.1)  # A command may be looking whether it is held.
             break
     return number, held
 

@@ -39,7 +39,7 @@ CSRF_FAILURE_VIEW = "competition.views.access.csrf_failure"
 
 INSTALLED_APPS = [
     "competition",
-    "django.contrib.admin",
+    "django.contrib.admin.apps.SimpleAdminConfig",  # The URLs import ours; commands need not.
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.sessions",

@@ -10,13 +10,12 @@ import sys
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 
 from django.db import connection
 
 from competition.models import Worker
 from competition.site.database import surviving
-from competition.site.home import home
+from competition.site.home import ROOT, home, models_folder
 from rankers.errors import Problem
 
 log = logging.getLogger(__name__)
@@ -36,8 +35,15 @@ def supervise(roles: Sequence[str], listener: socket.socket | None = None) -> No
     def start(role: str) -> subprocess.Popen[bytes]:
         descriptors = [listener.fileno()] if listener and role == "web" else []
         return subprocess.Popen(
-            [sys.executable, "-m", "competition.site.processes", role, *map(str, descriptors)],
-            cwd=Path(__file__).resolve().parents[2],
+            [
+                sys.executable,
+                "-P",
+                "-m",
+                "competition.site.processes",
+                role,
+                *map(str, descriptors),
+            ],
+            cwd=models_folder(),  # So that a name without a folder can mean no other file.
             stdin=subprocess.PIPE,
             pass_fds=descriptors,
             start_new_session=True,
@@ -48,7 +54,10 @@ def supervise(roles: Sequence[str], listener: socket.socket | None = None) -> No
     for wanted in (10_240, 65_536):
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(usual, wanted), most))
-    os.environ["RANKOFF_HOME"] = str(home())
+    models_folder().mkdir(parents=True, exist_ok=True)
+    paths = filter(None, [str(ROOT), os.environ.get("PYTHONPATH")])
+    os.environ["PYTHONPATH"] = os.pathsep.join(paths)
+    os.environ.update(RANKOFF_HOME=str(home()), RANKOFF_MODELS=str(models_folder()))
     connection.close()
     stopping = threading.Event()
     for number in (signal.SIGINT, signal.SIGTERM):

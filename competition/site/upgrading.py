@@ -11,15 +11,15 @@ from django.utils import timezone
 
 from competition.play.jobs import lanes_alive
 from competition.site import backups
-from competition.site.home import home, lock, server_is_running
+from competition.site.home import home, is_running, lock
 from rankers.errors import Problem
 
 _KEPT = 5
 
 
 def in_use() -> bool:
-    """By a server in this home or, on PostgreSQL, by workers on any host."""
-    return server_is_running() or (connection.vendor != "sqlite" and bool(lanes_alive()))
+    """In this home or, on PostgreSQL, by workers on any host."""
+    return is_running() or (connection.vendor != "sqlite" and bool(lanes_alive()))
 
 
 @contextmanager

@@ -10,15 +10,8 @@ from pydantic import BaseModel, Field, ValidationError
 
 from competition.models import Seat
 from competition.play.seat_view import read_clock, read_desk, read_view
-from competition.play.writing import (
-    MAX_DRAFT,
-    Edit,
-    Outcome,
-    Receipt,
-    copies_a_rival,
-    save_draft,
-    submit,
-)
+from competition.play.submissions import copies_a_rival
+from competition.play.writing import MAX_DRAFT, Edit, Outcome, Receipt, save_draft, submit
 from competition.rules.explaining import explain
 from competition.views.access import for_seat
 from competition.views.pages import about, frame

@@ -32,15 +32,19 @@ def _joined_cookie(competition: Competition) -> str:
     return f"joined-{competition.join_code}"
 
 
-def _limits(request: HttpRequest) -> list[Limit]:
+def _limits(request: HttpRequest, code: str) -> list[Limit]:
     """One browser is stopped long before its address is, since a whole class may share that."""
     source, browser = request.META["REMOTE_ADDR"], request.COOKIES.get("csrftoken", "")
-    return [Limit(("codes", source, browser), 10, 1), Limit(("codes", source), 600, 1)]
+    long = len(code) > 6  # A rejoin code is a thousand times harder to hit.
+    return [
+        Limit(("codes", source, browser), 10, 1),
+        Limit(("codes", source, str(long)), 6000 if long else 600, 1),
+    ]
 
 
-def _refusal(request: HttpRequest, *, waiting: bool = False) -> HttpResponse:
+def _refusal(request: HttpRequest, code: str, *, waiting: bool = False) -> HttpResponse:
     if not waiting:
-        strike(_limits(request))
+        strike(_limits(request, code))
     context = {"wrong": not waiting, "waiting": waiting}
     return render(request, "student/enter_code.html", context, status=429 if waiting else 404)
 
@@ -59,23 +63,23 @@ def enter_code(request: HttpRequest) -> HttpResponse:
     """One box takes both a game's code and a student's own."""
     if request.method != "POST":
         return render(request, "student/enter_code.html")
-    if exceeded(_limits(request)):
-        return _refusal(request, waiting=True)
     code = re.sub(r"[^A-Z0-9]", "", request.POST.get("code", "").upper())
+    if exceeded(_limits(request, code)):
+        return _refusal(request, code, waiting=True)
     if game := _live_game(code):
         return redirect(join_link(game))
     rejoining = Publisher.objects.filter(rejoin_code=code, competition__rules__live=True)
     if code and (student := rejoining.exclude(token=None).first()):
         return redirect(link(student, ""))
-    return _refusal(request)
+    return _refusal(request, code)
 
 
 @never_cache
 def join(request: HttpRequest, code: str) -> HttpResponse:
-    if _proof(code) not in request.GET and exceeded(_limits(request)):
-        return _refusal(request, waiting=True)
+    if _proof(code) not in request.GET and exceeded(_limits(request, code)):
+        return _refusal(request, code, waiting=True)
     if (game := _live_game(code)) is None:
-        return _refusal(request)
+        return _refusal(request, code)
     # Scanning the code again must not make a second player.
     token = request.COOKIES.get(_joined_cookie(game), "")
     if student := game.publishers.filter(token=token).first():

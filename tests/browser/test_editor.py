@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from rankers.text import normalise, terms
 from tests.browser.steps import assert_accessible, follow, press, submit
+from tests.rankers.samples import INVISIBLE, ORDINARY
 from tests.support.game import TOPIC
 
 
@@ -44,6 +45,10 @@ def test_the_count_agrees_with_the_servers(visit, link):
         texts,
     )
     assert counts == [len(terms(normalise(text))) for text in texts]
+    # The page calls a text handed in only if it normalises it just as the server did.
+    submit(page, " ".join(ORDINARY))
+    for letters in ("ab .", "aשمक中👩❤1 "):
+        submit(page, "".join(random.choices([*letters * 6, *INVISIBLE], k=250)))
     submit(page, "😀" * 1500)
     page.fill("#text", "😀" * 1501)
     expect(page.locator("#count")).to_contain_text("1 characters too long")

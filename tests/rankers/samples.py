@@ -9,6 +9,7 @@ def sample_pairs(record, count, seed=1):
 
 
 ORDINARY = [
+    "PDF\u200cها و\u200eiPhone، שלום «\u2066abc\u2069» ה\u200fWindows",
     "בְּרֵאשִׁית בָּרָא אֱלֹהִים, ו־Python\u200f 3.\u200e",
     "\u202bמנוע חיפוש\u202c הוא כלי (IR)\u200f.",
     "اَلْعَرَبِيَّةُ لغة \u061c-5 جميلة؟",

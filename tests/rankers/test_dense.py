@@ -2,6 +2,7 @@ import shutil
 
 import pytest
 
+from rankers import dense, embedding
 from rankers.base import Pair
 from rankers.dense import Dense
 from rankers.errors import Problem
@@ -65,3 +66,12 @@ def test_a_folder_under_any_name_gets_its_prefixes_and_is_watched(e5, tmp_path):
 def test_a_folder_without_a_model(tmp_path):
     with pytest.raises(Problem, match="not the folder or name of a transformer model"):
         Dense(model=str(tmp_path)).pinned()
+
+
+def test_the_fast_path_is_taken_and_a_vector_does_not_depend_on_its_neighbours(e5, asrc):
+    assert embedding._session(e5.load("SentenceTransformer"), e5.sha256) is not None
+    texts = [text for _, text in sample_pairs(asrc, 4)] + ["Short.", "Another short one."]
+    together = e5.embed(texts)
+    for text in texts:
+        dense.forget()
+        assert e5.embed([text])[text] == pytest.approx(together[text], abs=1e-6)

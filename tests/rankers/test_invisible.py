@@ -60,3 +60,8 @@ def test_russian_is_a_copy_in_capitals_and_not_for_being_russian():
     assert not is_near_copy(
         "Пчёлы собирают нектар с цветов и носят его в улей.", [text], ["Начало."]
     )
+
+
+def test_a_copy_typed_backwards_to_be_shown_forwards_is_a_copy():
+    backwards = " \u200f".join(reversed(f"{TEXT} three more words".split()))
+    assert is_near_copy(normalise(f"\u202b{backwards} א\u202c"), [TEXT], ["Another start."])

@@ -86,6 +86,8 @@ def test_puts_a_relevant_asrc_text_above_another_topics(llama, asrc):
 def test_a_score_does_not_depend_on_what_came_before(gguf, method):
     ranker = Llama(model=gguf, method=method)
     first, second = Pair("bees", "Bees make honey."), Pair("cars", "Check the brakes. " * 30)
+    longer = Pair("cars", second.text + "Then the tyres.")
+    assert ranker.measure([second, longer])[1] == ranker.measure([first, longer])[1]
     scores = ranker.measure([first, second, first])
     ranker.language_model().write([1, 2, 3], limit=2, seed=1)
     assert scores[0] == scores[2] == ranker.measure([first])[0]

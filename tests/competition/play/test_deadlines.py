@@ -10,6 +10,7 @@ from django.db import connection
 
 from competition.models import Draft, Round, Submission
 from competition.play import clock
+from competition.play.locks import locked
 from competition.play.rounds import close_round
 from competition.play.schedule import set_schedule
 from competition.play.seat_view import read_clock
@@ -136,3 +137,19 @@ def test_every_accepted_submission_is_ranked_when_twenty_race_the_close():
     assert ranked == [text or game.TOPIC.initial_document for text in accepted]
     closed = competition.rounds.first().closed_at
     assert not Submission.objects.filter(seat__in=seats, received_at__gt=closed).exists()
+
+
+def test_a_database_that_stalls_across_the_deadline_extends_the_round(
+    timed, time_machine, monkeypatch
+):
+    stay_up(time_machine, at(89), at(100, -6))
+
+    def after_a_long_wait(competition):
+        time_machine.move_to(at(100, 1), tick=False)
+        return locked(competition)
+
+    monkeypatch.setattr(clock, "locked", after_a_long_wait)
+    stay_up(time_machine, at(100, -5), at(100, -5))
+    monkeypatch.undo()
+    assert states()[0] == "open"
+    assert read_clock(timed).extended

@@ -11,7 +11,8 @@ from competition.play.enrolling import enrol, retire
 from competition.play.exporting import read_record
 from competition.play.grades import current_sheet
 from competition.play.seat_view import read_view
-from competition.play.writing import Edit, Outcome, submit, text_in_force
+from competition.play.submissions import text_in_force
+from competition.play.writing import Edit, Outcome, submit
 from competition.records.competition_file import BotPlan
 from competition.records.roster import Student
 from competition.rules.settings import Rules

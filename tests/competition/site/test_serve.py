@@ -6,6 +6,7 @@ import signal
 import subprocess
 import time
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import httpx2
 import pytest
@@ -49,6 +50,22 @@ def test_the_first_start_and_the_second(site):
     children = site.processes()
     site.server.kill()
     eventually(lambda: all(map(gone, children.values())))
+
+
+def test_the_web_process_stays_small_and_a_first_page_light(site):
+    site.serve()
+    ranker = {"kind": "dense", "model": "sentence-transformers/all-MiniLM-L6-v2"}
+    link, _ = site.create("ir", topics=[TOPIC.dump()], ranker=ranker)
+    for _ in range(2):
+        site.run("advance", "ir")
+    page = Student(link).page()
+    assets = {*re.findall(r'"(/static/[^"]+)"', page), "/static/rankoff/backup.js"}
+    assert len(page) + sum(len(httpx2.get(site.address + a).content) for a in assets) < 150_000
+    web = str(site.processes()["web"])
+    assert int(subprocess.check_output(["ps", "-o", "rss=", "-p", web])) < 200_000
+    if (maps := Path("/proc", web, "maps")).exists():
+        assert not re.search("torch|llama|onnx|sklearn|lightgbm", maps.read_text())
+        assert "torch" in Path("/proc", str(site.processes()["score"]), "maps").read_text()
 
 
 def test_the_socket_carries_the_revision_to_students_alone(site):
