@@ -17,7 +17,7 @@ _published = Prepared(
 )
 _handed_in = Prepared(
     lambda round_, match: Submission.objects.filter(
-        round=round_, seat__match=match, seat__publisher__kind=Publisher.Kind.BOT
+        round=round_, seat__in=Seat.objects.filter(match=match, publisher__kind=Publisher.Kind.BOT)
     ).values_list("seat", "text")
 )
 
