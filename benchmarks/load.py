@@ -1,7 +1,7 @@
 """A whole class at a deadline: python -m benchmarks.load [--students N] [--scaled]
 
 Every student has a page and a WebSocket open, from one address. They autosave for a while, all
-submit in the last ten seconds, and fetch the ranking when their socket says so. It is round 4,
+submit in the last ten seconds, and fetch the ranking when their socket says so. It is round 3,
 with BM25 and a bot in each match. Exits non-zero on any error, loss or timely text refused.
 """
 
@@ -22,7 +22,7 @@ import uvloop
 from benchmarks.support.browsing import Page, Tally, session
 from benchmarks.support.sites import scratch_site
 
-ROUND = 4
+ROUND = 3
 
 
 @dataclass
@@ -69,7 +69,7 @@ async def play(site, seats, set_deadline, options, tally: Tally) -> tuple[list[S
         gc.freeze()
         await asyncio.to_thread(set_deadline, deadline := time.time() + options.seconds)
         await asyncio.gather(*(write(s, deadline, options.autosave, random) for s in students))
-        await asyncio.wait(watchers, timeout=180)
+        await asyncio.wait(watchers, timeout=150)
         for student, watcher in zip(students, watchers, strict=True):
             student.saw_ranking_at = watcher.result() if watcher.done() else 0
     return list(students), deadline
@@ -87,7 +87,7 @@ def main() -> None:
     )
     options = parser.parse_args()
     most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(3 * options.students + 1000, most), most))
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(8 * options.students + 1000, most), most))
     with scratch_site(scaled=options.scaled) as (site, _):
         from agents.lexical import Lexical
         from benchmarks.support import classroom
@@ -127,6 +127,7 @@ def main() -> None:
     print(tally.table())
     print(f"\nAccepted: {len(accepted)} of {len(students)}. Peak of each web process, MB: {peaks}.")
     if round_.published_at:
+        deadline = round_.deadline.timestamp()
         last = max(student.saw_ranking_at for student in students) - deadline
         published = round_.published_at.timestamp() - deadline
         print(f"Published {published:.1f} s after the deadline; on every page after {last:.1f} s.")

@@ -16,6 +16,8 @@ from competition.rules import timing
 
 #: A pulse later than this means that the site was down, not merely busy.
 PULSE_SLACK = timedelta(seconds=2.5)
+#: A submission that is sent earlier than this before a deadline is never late for waiting.
+MAX_WAIT = timedelta(seconds=1.5)
 _ROUND = ("id", "competition_id", "state", "opened_at", "deadline", "site_seen_at")
 
 
@@ -72,28 +74,51 @@ def _unseen_since(round_: Round, now: datetime) -> datetime | None:
     return since if since < round_.deadline and now >= due else None
 
 
+def _extend(competition: Competition, round_: Round, since: datetime, why: str) -> None:
+    assert round_.opened_at
+    assert round_.deadline
+    round_.moved_from = round_.moved_from or round_.deadline
+    round_.deadline = timing.deadline_after_outage(
+        timezone.now(), since, round_.opened_at, round_.deadline
+    )
+    note(competition, f"extended after {why}", intervention=True, round=round_.number)
+    tell_students(competition)
+
+
+def _timed_rounds() -> list[Round]:
+    return [instance(Round, **dict(zip(_ROUND, row, strict=True))) for row in _timed()]
+
+
 def pulse(slack: timedelta = PULSE_SLACK) -> None:
     """Called by the web process while it takes submissions. A gap extends the round."""
-    for row in _timed():
-        round_ = instance(Round, **dict(zip(_ROUND, row, strict=True)))
+    for round_ in _timed_rounds():
         awake_at = timezone.now()
         if _unseen_since(round_, awake_at) is None:
             continue
         with locked(round_.competition_id) as competition:
             round_ = Round.objects.get(pk=round_.pk)
             since, deadline = _unseen_since(round_, awake_at), round_.deadline
-            if not (since and deadline and round_.opened_at):
+            if not (since and deadline):
                 continue
             now = round_.site_seen_at = timezone.now()
             # A stalled database keeps submissions out as surely as a site that is down.
             stalled = now - awake_at > PULSE_SLACK
             if stalled or awake_at - since > timing.pulse_interval(since, deadline) + slack:
-                round_.moved_from = round_.moved_from or deadline
-                round_.deadline = timing.deadline_after_outage(
-                    now, since, round_.opened_at, deadline
-                )
-                note(
-                    competition, "extended after an outage", intervention=True, round=round_.number
-                )
-                tell_students(competition)
+                _extend(competition, round_, since, "an outage")
             round_.save()
+
+
+def fall_behind(waited: timedelta) -> None:
+    """A submission has waited this long for its turn. If that could make one late, give time."""
+
+    def at_risk(round_: Round) -> bool:
+        now, deadline = timezone.now(), round_.deadline
+        close = deadline and now - waited + MAX_WAIT < deadline < now + waited + MAX_WAIT
+        return round_.state == Round.State.OPEN and bool(close)
+
+    for round_ in filter(at_risk, _timed_rounds()) if waited > MAX_WAIT else ():
+        with locked(round_.competition_id) as competition:
+            if at_risk(round_ := Round.objects.get(pk=round_.pk)):
+                round_.site_seen_at = timezone.now()
+                _extend(competition, round_, round_.site_seen_at - waited, "an overload")
+                round_.save()

@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
+from datetime import timedelta
 from itertools import islice
 from typing import Any
 
@@ -31,7 +32,8 @@ _LARGE, _LARGE_AT_ONCE, _SECONDS = 64_000, 4, 120
 _django = get_wsgi_application()
 #: Submissions never queue behind autosaves and pages, nor anyone behind an export.
 _pools = {name: ThreadPoolExecutor(2, name) for name in ("submit", "student", "staff", "files")}
-_waiting: Counter[str] = Counter()
+#: For each pool, when each of its requests arrived, the oldest first.
+_waiting: dict[str, dict[object, float]] = {name: {} for name in _pools}
 _large = asyncio.Semaphore(_LARGE_AT_ONCE)
 _rates: dict[int, Counter[int]] = {}
 
@@ -39,6 +41,12 @@ _rates: dict[int, Counter[int]] = {}
 class _Refusal(Exception):
     def __init__(self, status: int, reason: str) -> None:
         self.status, self.reason = status, reason
+
+
+def longest_wait() -> timedelta:
+    """Of the submissions that have no answer yet. Any thread may ask."""
+    now = time.monotonic()
+    return timedelta(seconds=now - next(iter(_waiting["submit"].copy().values()), now))
 
 
 def _count(token: str) -> None:
@@ -89,15 +97,15 @@ async def _answer(environ: Any, body: bytes, send: Any) -> None:
     name = "staff" if path.startswith("/admin/") else "submit" if submitting else "student"
     if name == "staff" and path.endswith(("/export/", "/import/")):
         name = "files"
-    if _waiting[name] >= MAX_WAITING:
+    if len(_waiting[name]) >= MAX_WAITING:
         raise _Refusal(503, "The site has too much to do. Nothing was saved. Try again shortly.")
     environ |= {"wsgi.input": io.BytesIO(body), "CONTENT_LENGTH": str(len(body))}
     run = asyncio.get_running_loop().run_in_executor
-    _waiting[name] += 1
+    _waiting[name][ticket := object()] = time.monotonic()
     try:
         start, content, stream = await run(_pools[name], _run, environ)
     finally:
-        _waiting[name] -= 1
+        del _waiting[name][ticket]
     await send(start)
     if stream is not None:
         try:

@@ -41,6 +41,7 @@ def web(descriptor: int) -> None:
     from competition.play import clock
     from competition.site.asgi import application
     from competition.site.database import surviving
+    from competition.site.gateway import longest_wait
 
     # A thread that is back from the database should not wait long for one that renders a report.
     sys.setswitchinterval(0.001)
@@ -61,6 +62,7 @@ def web(descriptor: int) -> None:
     def keep_pulse() -> None:
         while not server.should_exit:
             with surviving("Cannot note that the site is up"):
+                clock.fall_behind(longest_wait())
                 clock.pulse()
             time.sleep(0.1)
 

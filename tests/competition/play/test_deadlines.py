@@ -153,3 +153,15 @@ def test_a_database_that_stalls_across_the_deadline_extends_the_round(
     monkeypatch.undo()
     assert states()[0] == "open"
     assert read_clock(timed).extended
+
+
+def test_a_site_that_falls_behind_at_the_deadline_gives_time_once(timed, time_machine):
+    for left, waited, until in (
+        (600, 3, at(100)),
+        (2, 1, at(100)),
+        (2, 3, at(101)),
+        (1, 4, at(101)),
+    ):
+        time_machine.move_to(at(100, -left), tick=False)
+        clock.fall_behind(timedelta(seconds=waited))
+        assert read_clock(timed).until == until
