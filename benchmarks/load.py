@@ -1,15 +1,14 @@
 """A whole class at a deadline: python -m benchmarks.load [--students N] [--scaled]
 
 Every student has a page and a WebSocket open, from one address. They autosave for a while, all
-submit in the last ten seconds, and fetch the ranking when their socket says so. It is round 3,
-with BM25 and a bot in each match. Exits non-zero on any error, loss or timely text refused.
+submit in the last ten seconds, and fetch the ranking when their socket says so. The ranker is
+BM25, and each match has a bot. Exits non-zero on any error, loss or timely text refused.
 """
 
 import argparse
 import asyncio
 import gc
 import re
-import resource
 import sys
 import time
 from dataclasses import dataclass
@@ -21,8 +20,6 @@ import uvloop
 
 from benchmarks.support.browsing import Page, Tally, session
 from benchmarks.support.sites import scratch_site
-
-ROUND = 3
 
 
 @dataclass
@@ -62,7 +59,7 @@ async def play(site, seats, set_deadline, options, tally: Tally) -> tuple[list[S
                 await page.ask("page")
                 socket = await page.listen(site.address)
             return Student(page, seat.code, texts), asyncio.create_task(
-                page.ranking_seen(socket, ROUND)
+                page.ranking_seen(socket, options.round)
             )
 
         students, watchers = zip(*await asyncio.gather(*map(arrive, seats)), strict=True)
@@ -85,9 +82,8 @@ def main() -> None:
     parser.add_argument(
         "--autosave", type=float, default=4, help="Seconds between a student's saves."
     )
+    parser.add_argument("--round", type=int, default=4, help="Earlier ones are played first.")
     options = parser.parse_args()
-    most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(8 * options.students + 1000, most), most))
     with scratch_site(scaled=options.scaled) as (site, _):
         from agents.lexical import Lexical
         from benchmarks.support import classroom
@@ -97,17 +93,19 @@ def main() -> None:
         from competition.rules.settings import Rules
 
         game = classroom.create_class(
-            "load", options.students, Rules(rounds=ROUND), bots=[BotPlan(Lexical())]
+            "load", options.students, Rules(rounds=options.round), bots=[BotPlan(Lexical())]
         )
-        classroom.play_until(game, ROUND)
+        classroom.play_until(game, options.round)
         site.serve("", "--web", 1 + options.scaled)
 
         def set_deadline(moment: float) -> None:
-            set_schedule(game, [Times(round=ROUND, deadline=datetime.fromtimestamp(moment, UTC))])
+            set_schedule(
+                game, [Times(round=options.round, deadline=datetime.fromtimestamp(moment, UTC))]
+            )
 
         tally, seats = Tally(), classroom.student_seats(game)
         students, deadline = uvloop.run(play(site, seats, set_deadline, options, tally))
-        round_ = game.rounds.get(number=ROUND)
+        round_ = game.rounds.get(number=options.round)
         ranked = dict(Document.objects.filter(round=round_).values_list("seat__code", "text"))
         webs = [
             Path(f"/proc/{pid}/status") for pid, role in site.children().items() if role == "web"

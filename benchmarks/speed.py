@@ -58,10 +58,11 @@ def main() -> None:
     options, rows = parser.parse_args(), []
     if unknown := set(options.names) - set(NAMES):
         parser.error(f"unknown: {', '.join(unknown)}")
+    print(HEADER)
     with scratch_site() as (site, _):
         for name in options.names or NAMES:
-            rows += measure(name, site, options.llama_topics)
-    print(HEADER, *rows, sep="\n")
+            rows += (new := measure(name, site, options.llama_topics))
+            print(*new, sep="\n", flush=True)
     sys.exit("A result differs from the baseline's." if any(row.wrong for row in rows) else 0)
 
 

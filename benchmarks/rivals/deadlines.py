@@ -37,6 +37,7 @@ async def _round(site, game, seats, number: int, share: float) -> float:
                 http, tally, f"{site.address}/c/{game.slug}/seat/{seat.code}/", seat.publisher.token
             )
             await page.ask("page")
+            page.sequence = number
             return seat, page, await page.listen(site.address)
 
         async def stay(seat, page, socket) -> float:

@@ -1,8 +1,11 @@
 """What a student's open page asks of the site, without the cost of a browser."""
 
+import asyncio
 import re
+import resource
 import time
 from collections import Counter, defaultdict
+from contextlib import suppress
 from statistics import quantiles
 
 import aiohttp
@@ -28,8 +31,11 @@ class Tally:
 
 
 def session() -> aiohttp.ClientSession:
+    """With as many connections as this process may have."""
+    most = min(resource.getrlimit(resource.RLIMIT_NOFILE)[1], 25_000)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
     return aiohttp.ClientSession(
-        connector=aiohttp.TCPConnector(limit=0),
+        connector=aiohttp.TCPConnector(limit=most - 500),
         cookie_jar=aiohttp.DummyCookieJar(),
         timeout=aiohttp.ClientTimeout(total=120),
     )
@@ -75,8 +81,15 @@ class Page:
     async def ranking_seen(self, socket: aiohttp.ClientWebSocketResponse, number: int) -> float:
         """When that round's ranking came. As on the page, each message brings one refresh."""
         edition = self.standing["edition"]
-        async for _ in socket:
-            asked = f"standing/?state={self.standing['state']}&edition={edition}"
-            if f"Round {number}: you came" in (await self.ask("refresh", asked))[1]:
-                return time.time()
-        return 0
+        with suppress(aiohttp.ClientError):
+            async for _ in socket:
+                if await self._has_ranking(number, edition):
+                    return time.time()
+        self.tally.errors["a socket was dropped"] += 1
+        while not await self._has_ranking(number, edition):
+            await asyncio.sleep(30)  # The page polls as well.
+        return time.time()
+
+    async def _has_ranking(self, number: int, edition: str) -> bool:
+        asked = f"standing/?state={self.standing['state']}&edition={edition}"
+        return f"Round {number}: you came" in (await self.ask("refresh", asked))[1]
