@@ -13,7 +13,7 @@ from cachetools import LRUCache
 from pydantic import Field
 
 from rankers.base import Pair, Ranker
-from rankers.embedding import encode
+from rankers.embedding import Task, encode
 from rankers.neural import UsesTransformer, fits, windows
 
 _SEARCH_INSTRUCTION = "Represent this sentence for searching relevant passages: "
@@ -40,14 +40,20 @@ def _prefixes(name: str, folder: Path) -> tuple[str, str]:
     return "", ""
 
 
+def _unit(vector: Any) -> Any:
+    """A static model gives zeros for a text in which it knows no token."""
+    return vector / (float(vector @ vector) ** 0.5 or 1)
+
+
 #: Recent vectors, since bots ask about the same sentences round after round.
-_vectors: LRUCache[tuple[str, str, str], Any] = LRUCache(10_000)
+_vectors: LRUCache[tuple[str, Task, str, str], Any] = LRUCache(10_000)
 forget = _vectors.clear
 
 
 class Dense(UsesTransformer, Ranker):
     """Dense: compares meanings, with any sentence-transformers model."""
 
+    version: ClassVar[int] = 2
     batch: ClassVar[int] = 128
 
     kind: Literal["dense"] = "dense"
@@ -67,27 +73,26 @@ class Dense(UsesTransformer, Ranker):
             update={key: value for key, value in prefixes.items() if getattr(self, key) is None}
         )
 
-    def _embed(self, prefix: str, texts: Sequence[str]) -> dict[str, Any]:
-        import numpy as np
-
+    def _embed(self, task: Task, prefix: str, texts: Sequence[str]) -> dict[str, Any]:
         sha256 = self.sha256 or self.files().sha256()
-        found = {text: _vectors.get((sha256, prefix, text)) for text in texts}
+        found = {text: _vectors.get((sha256, task, prefix, text)) for text in texts}
         if new := [text for text, vector in found.items() if vector is None]:
             model = self.load("SentenceTransformer")
             split = {text: windows(text, lambda part: fits(model, prefix + part)) for text in new}
             parts = list(dict.fromkeys(part for some in split.values() for part in some))
-            raw = {p: v.astype(np.float64) for p, v in encode(model, sha256, prefix, parts).items()}
+            encoded = encode(model, sha256, task, prefix, parts)
+            raw = {part: vector.astype(float) for part, vector in encoded.items()}
             for text, some in split.items():
-                total = sum(raw[p] * max(len(p), 1) / np.linalg.norm(raw[p]) for p in some)
-                found[text] = _vectors[sha256, prefix, text] = total / np.linalg.norm(total)
+                total = sum(_unit(raw[part]) * max(len(part), 1) for part in some)
+                found[text] = _vectors[sha256, task, prefix, text] = _unit(total)
         return found
 
     def embed(self, texts: Sequence[str]) -> dict[str, Any]:
         """Unit vectors of texts, read as documents."""
-        return self._embed(self.document_prefix or "", texts)
+        return self._embed("document", self.document_prefix or "", texts)
 
     def embed_queries(self, queries: Sequence[str]) -> dict[str, Any]:
-        return self._embed(self.query_prefix or "", queries)
+        return self._embed("query", self.query_prefix or "", queries)
 
     def measure(self, pairs: Sequence[Pair]) -> list[float]:
         if not self.sha256 or self.query_prefix is None or self.document_prefix is None:

@@ -11,9 +11,11 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, Literal
 
 from rankers import progress
+
+Task = Literal["query", "document"]
 
 log = logging.getLogger(__name__)
 _BATCH_TOKENS = 256
@@ -55,7 +57,10 @@ def _session(model: Any, sha256: str) -> Any:
     """None where torch does the work: on a GPU, or for a model that does not convert exactly."""
     import torch
     from huggingface_hub import constants
+    from sentence_transformers.sentence_transformer.modules import Router
 
+    if any(isinstance(module, Router) for module in model):  # It treats queries apart.
+        return None
     encoder = getattr(model[0], "auto_model", None)
     if model.device.type != "cpu" or encoder is None or encoder.config.model_type not in _ENCODERS:
         return None
@@ -101,12 +106,16 @@ def _batches(model: Any, prefix: str, texts: Sequence[str]) -> Iterator[list[str
         del waiting[:size]
 
 
-def encode(model: Any, sha256: str, prefix: str, texts: Sequence[str]) -> dict[str, Any]:
+def encode(
+    model: Any, sha256: str, task: Task, prefix: str, texts: Sequence[str]
+) -> dict[str, Any]:
     """Each text's vector. The texts must fit the model."""
     import torch
 
     if (session := _session(model, sha256)) is None:
-        vectors = model.encode(list(texts), prompt=prefix, batch_size=8, show_progress_bar=False)
+        vectors = model.encode(
+            list(texts), prompt=prefix, task=task, batch_size=8, show_progress_bar=False
+        )
         return dict(zip(texts, vectors, strict=True))
     batches = list(_batches(model, prefix, texts))
     with ThreadPoolExecutor(torch.get_num_threads()) as pool:

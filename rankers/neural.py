@@ -1,5 +1,6 @@
 """Models that sentence-transformers and transformers load."""
 
+import math
 import re
 from collections.abc import Callable, Sequence
 from functools import lru_cache
@@ -29,7 +30,10 @@ def _load(class_name: str, folder: Path, _sha256: str) -> Any:
             model = getattr(library, class_name)(str(folder), **safely).float()
     except Exception as error:
         raise Problem(f"The model in {folder} cannot be loaded: {error}") from error
-    model.tokenizer.split_special_tokens = True  # A typed "[SEP]" is text.
+    # A typed "[SEP]" is text. A model may have a tokeniser for queries and another for texts.
+    for tokenizer in filter(None, (getattr(part, "tokenizer", None) for part in model.modules())):
+        bare = hasattr(tokenizer, "encode_special_tokens")
+        setattr(tokenizer, "encode_special_tokens" if bare else "split_special_tokens", True)
     return model
 
 
@@ -58,5 +62,5 @@ def windows(text: str, fits: Callable[[str], bool]) -> list[str]:
 
 
 def fits(model: Any, *texts: str) -> bool:
-    limit = model.max_seq_length
-    return not limit or len(model.tokenizer(*texts, verbose=False)["input_ids"]) <= limit
+    limit = model.max_seq_length or math.inf
+    return limit == math.inf or len(model.tokenizer(*texts, verbose=False)["input_ids"]) <= limit

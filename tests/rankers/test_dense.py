@@ -75,3 +75,38 @@ def test_the_fast_path_is_taken_and_a_vector_does_not_depend_on_its_neighbours(e
     for text in texts:
         dense.forget()
         assert e5.embed([text])[text] == pytest.approx(together[text], abs=1e-6)
+
+
+def saved(folder, *modules):
+    from sentence_transformers import SentenceTransformer
+
+    model = SentenceTransformer(modules=list(modules))
+    model.save(str(folder), create_model_card=False)
+    return model, Dense(model=str(folder)).pinned()
+
+
+@pytest.mark.parametrize("shape", ["two encoders", "two heads", "static"])
+def test_other_shapes_of_model_agree_with_the_librarys_own_calls(tmp_path, shape):
+    from sentence_transformers.sentence_transformer import modules
+
+    def encoder(name):
+        return [modules.Transformer(name), modules.Pooling(384)]
+
+    def routes(query, document):
+        return modules.Router.for_query_document(query, document)
+
+    if shape == "two encoders":
+        parts = [routes(encoder(DENSE), encoder("sentence-transformers/all-MiniLM-L6-v2"))]
+    elif shape == "two heads":
+        parts = [*encoder(DENSE), routes([modules.Dense(384, 16)], [modules.Dense(384, 16)])]
+    else:
+        parts = [modules.StaticEmbedding(encoder(DENSE)[0].tokenizer, embedding_dim=16)]
+    model, ranker = saved(tmp_path / "model", *parts)
+    pairs = [Pair("bread", "Flour and water."), Pair("bread", "bread"), Pair("bread", "")]
+    expected = [
+        model.similarity(model.encode_query(query), model.encode_document(text)).item()
+        for query, text in pairs
+    ]
+    assert ranker.measure(pairs) == pytest.approx(expected, abs=1e-5)
+    typed, spelled = ranker.measure([Pair("bread", "a [SEP] b"), Pair("bread", "a [ sep ] b")])
+    assert typed == pytest.approx(spelled, abs=1e-6)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import stats
 from sklearn.metrics import ndcg_score
 
-from competition.research import prediction
+from competition.research import classifiers
 from competition.research.analysis import analyze, side_by_side
 from competition.research.candidates import FEATURES, cases_of
 from competition.research.races import races_of
@@ -107,18 +107,28 @@ def test_the_papers_features_by_hand():
     assert (b["ADD(not PW) query"], c["ADD(not PW) query"]) == (0, 0)
 
 
-def test_a_rounds_own_cases_never_reach_its_classifier(cm, monkeypatch):
-    cases, trained, fit = cases_of(races_of(cm), "en")[0], [], prediction.fit
-    cases = [replace(case, features=case.features + 0) for case in cases]
+def test_a_rounds_own_cases_never_reach_its_classifier(cm):
+    cases = cases_of(races_of(cm), "en")[0]
 
-    def watched(name, training, *rest):
-        trained.append({case.round for case in training})
-        return fit(name, training, *rest)
+    def rounds(gap):
+        return [
+            ({case.round for case in tested.values()}, {case.round for case in training})
+            for training, tested in classifiers.folds(cases, gap)
+        ]
 
-    monkeypatch.setattr(prediction, "fit", watched)
-    prediction._held_out(cases, "LReg", [0, 1, 2], [(1,), (10,)])
-    prediction._held_out(cases, "LReg", [0, 1, 2], [(1,), (10,)], gap=1)
-    assert trained == [{3, 4}, {2, 4}, {2, 3}, {4}, {2}, {2, 3}]
+    assert rounds(0) == [({2}, {3, 4}), ({3}, {2, 4}), ({4}, {2, 3})]
+    assert rounds(1) == [({2}, {4}), ({3}, {2}), ({4}, {2, 3})]
+    # Round 2 is won by its best candidate on one feature, and the others by their worst.
+    turned = [
+        replace(
+            c,
+            features=c.features * 0 + [[n] for n in range(len(c.features))],
+            winner=-(c.round == 2) % len(c.features),
+        )
+        for c in cases
+    ]
+    hits, _ = classifiers.held_out(turned, "RForest", [0], [(10, 10)])
+    assert {hit for case, hit in zip(turned, hits, strict=True) if case.round == 2} == {0}
 
 
 def test_embeddings_and_a_comparison():
