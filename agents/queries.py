@@ -12,10 +12,11 @@ from rankers.base import Pair, Ranker
 from rankers.bm25 import BM25
 from rankers.chat import MODEL_HELP, Chat
 from rankers.errors import Problem
+from rankers.kinds import Registry
 from rankers.languages import Language
 from rankers.named import NamedRanker
 from rankers.neural import UsesTransformer
-from rankers.settings import MULTILINE, Component, Registry
+from rankers.settings import MULTILINE, Component
 from rankers.store import measured
 
 

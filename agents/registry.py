@@ -1,11 +1,26 @@
+"""The kinds of bot, and the registry for each sort of component that a setting can name."""
+
+from typing import Any, get_args
+
 from agents.adaptive import Adaptive
 from agents.base import Agent
 from agents.lexical import Lexical
 from agents.llm import LLM
 from agents.mimic import Mimic
 from agents.planted import Planted
+from agents.queries import QUERY_AGENTS, QueryAgent
 from agents.semantic import Semantic
 from agents.static import Static
-from rankers.settings import Registry
+from rankers.base import Ranker
+from rankers.kinds import Registry
+from rankers.registry import RANKERS
 
 AGENTS = Registry[Agent]("agent", Lexical, Static, Semantic, LLM, Mimic, Planted, Adaptive)
+_REGISTRIES: dict[type, Registry[Any]] = {Ranker: RANKERS, Agent: AGENTS, QueryAgent: QUERY_AGENTS}
+
+
+def registry_for(annotation: Any) -> Registry[Any] | None:
+    """For a field of this type, if it names one or more rankers, bots or query agents."""
+    if isinstance(annotation, type):
+        return _REGISTRIES.get(annotation)
+    return next(filter(None, map(registry_for, get_args(annotation))), None)

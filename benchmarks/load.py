@@ -2,12 +2,13 @@
 
 Every student has a page and a WebSocket open, from one address. They autosave for a while, all
 submit in the last ten seconds, and fetch the ranking when their socket says so. The ranker is
-BM25, and each match has a bot. Exits non-zero on any error, loss or timely text refused.
+BM25, and each match has a bot. Exits non-zero on any error or loss, or if the deadline moves.
 """
 
 import argparse
 import asyncio
 import gc
+import math
 import re
 import sys
 import time
@@ -20,6 +21,8 @@ import uvloop
 
 from benchmarks.support.browsing import Page, Tally, session
 from benchmarks.support.sites import scratch_site
+
+PAGES_PER_PROCESS = 1000
 
 
 @dataclass
@@ -41,11 +44,22 @@ async def write(student: Student, deadline: float, every: float, random: Random)
         pause = random.uniform(0.5, 1.5) * every
     await asyncio.sleep(moment - time.time())
     student.seconds_left = deadline - time.time()
-    student.outcome = await student.page.post("submit", student.texts[1])
+    async with student.page.submitting:
+        student.outcome = await student.page.post("submit", student.texts[1])
 
 
-async def play(site, seats, set_deadline, options, tally: Tally) -> tuple[list[Student], float]:
+async def play(site, game, seats, options, tally: Tally) -> list[Student]:
     from benchmarks.support.classroom import some_text
+    from competition.play.schedule import set_schedule
+    from competition.records.competition_file import Times
+
+    def set_deadline(moment: float) -> None:
+        set_schedule(
+            game, [Times(round=options.round, deadline=datetime.fromtimestamp(moment, UTC))]
+        )
+
+    def read_deadline() -> float:
+        return game.rounds.get(number=options.round).deadline.timestamp()
 
     random, door = Random(0), asyncio.Semaphore(20)
     async with session() as http:
@@ -66,18 +80,19 @@ async def play(site, seats, set_deadline, options, tally: Tally) -> tuple[list[S
         gc.freeze()
         await asyncio.to_thread(set_deadline, deadline := time.time() + options.seconds)
         await asyncio.gather(*(write(s, deadline, options.autosave, random) for s in students))
-        await asyncio.wait(watchers, timeout=150)
+        # An overloaded site extends the round.
+        while (left := await asyncio.to_thread(read_deadline) + 150 - time.time()) > 0:
+            if not (await asyncio.wait(watchers, timeout=left))[1]:
+                break
         for student, watcher in zip(students, watchers, strict=True):
             student.saw_ranking_at = watcher.result() if watcher.done() else 0
-    return list(students), deadline
+    return list(students)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--students", type=int, default=1000)
-    parser.add_argument(
-        "--scaled", action="store_true", help="PostgreSQL, Redis, two web processes."
-    )
+    parser.add_argument("--scaled", action="store_true", help="On PostgreSQL and Redis.")
     parser.add_argument("--seconds", type=float, default=30, help="Until the deadline.")
     parser.add_argument(
         "--autosave", type=float, default=4, help="Seconds between a student's saves."
@@ -88,23 +103,20 @@ def main() -> None:
         from agents.lexical import Lexical
         from benchmarks.support import classroom
         from competition.models import Document
-        from competition.play.schedule import set_schedule
-        from competition.records.competition_file import BotPlan, Times
+        from competition.records.competition_file import BotPlan
         from competition.rules.settings import Rules
 
         game = classroom.create_class(
             "load", options.students, Rules(rounds=options.round), bots=[BotPlan(Lexical())]
         )
         classroom.play_until(game, options.round)
-        site.serve("", "--web", 1 + options.scaled)
-
-        def set_deadline(moment: float) -> None:
-            set_schedule(
-                game, [Times(round=options.round, deadline=datetime.fromtimestamp(moment, UTC))]
-            )
-
+        # Real students have processors of their own, so the site must not starve these.
+        site.command = ["nice", "-n", "10", *site.command]
+        site.serve(
+            "", "--web", max(math.ceil(options.students / PAGES_PER_PROCESS), 1 + options.scaled)
+        )
         tally, seats = Tally(), classroom.student_seats(game)
-        students, deadline = uvloop.run(play(site, seats, set_deadline, options, tally))
+        students = uvloop.run(play(site, game, seats, options, tally))
         round_ = game.rounds.get(number=options.round)
         ranked = dict(Document.objects.filter(round=round_).values_list("seat__code", "text"))
         webs = [
@@ -120,8 +132,14 @@ def main() -> None:
     faults["refused, though sent two seconds early"] = sum(
         s.seconds_left >= 2 and s.outcome != "submitted" for s in students
     )
+    faults["sent late, since the simulated class fell behind"] = sum(
+        s.seconds_left < -1 for s in students
+    )
     faults["never saw the ranking"] = sum(not s.saw_ranking_at for s in students)
-    faults["the deadline moved"] = int(round_.moved_from is not None)
+    if round_.moved_from:
+        faults["seconds by which the deadline moved"] = round(
+            (round_.deadline - round_.moved_from).total_seconds()
+        )
     print(tally.table())
     print(f"\nAccepted: {len(accepted)} of {len(students)}. Peak of each web process, MB: {peaks}.")
     if round_.published_at:

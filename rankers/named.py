@@ -1,13 +1,13 @@
 """A setting that names a ranker or an agent, by a SPEC or by all its settings."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, get_args
+from typing import Annotated, Any
 
 from pydantic import BeforeValidator, SerializeAsAny
 
 from rankers.base import Ranker
 from rankers.errors import Problem
-from rankers.settings import Registry, parse_spec
+from rankers.kinds import Registry, parse_spec
 
 
 def named_in(registry: Callable[[], Registry[Any]]) -> BeforeValidator:
@@ -20,11 +20,6 @@ def named_in(registry: Callable[[], Registry[Any]]) -> BeforeValidator:
             raise ValueError(str(problem)) from problem
 
     return BeforeValidator(read)
-
-
-def names(annotation: Any, base: type) -> bool:
-    """Does a field of this type name one or more of that kind of component?"""
-    return annotation is base or any(names(part, base) for part in get_args(annotation))
 
 
 def _rankers() -> Registry[Ranker]:

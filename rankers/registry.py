@@ -4,10 +4,10 @@ from rankers.cross_encoder import CrossEncoder
 from rankers.dense import Dense
 from rankers.expansion import Expansion
 from rankers.fusion import Fusion
+from rankers.kinds import Registry
 from rankers.lambdamart import LambdaMART
 from rankers.llama import Llama
 from rankers.lm import QueryLikelihood
-from rankers.settings import Registry
 from rankers.tfidf import TfIdf
 
 RANKERS = Registry[Ranker](

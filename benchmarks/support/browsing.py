@@ -47,6 +47,7 @@ class Page:
         csrf = "x" * 32
         self.headers = {"Cookie": f"rankoff={token}; csrftoken={csrf}", "X-CSRFToken": csrf}
         self.sequence, self.standing = 0, {}
+        self.submitting = asyncio.Lock()
 
     async def ask(self, name: str, end: str = "", form: dict | None = None) -> tuple[str, str]:
         """The outcome and the body. Anything but the site's own answer counts as an error."""
@@ -80,16 +81,29 @@ class Page:
 
     async def ranking_seen(self, socket: aiohttp.ClientWebSocketResponse, number: int) -> float:
         """When that round's ranking came. As on the page, each message brings one refresh."""
-        edition = self.standing["edition"]
-        with suppress(aiohttp.ClientError):
-            async for _ in socket:
+        edition, told = self.standing["edition"], asyncio.Event()
+
+        async def read() -> None:
+            """Apart from the refreshes, since a browser answers pings whatever its page does."""
+            with suppress(aiohttp.ClientError):
+                async for _ in socket:
+                    told.set()
+            self.tally.errors["a socket was dropped"] += 1
+            while True:
+                told.set()
+                await asyncio.sleep(30)  # The page polls as well.
+
+        reader = asyncio.create_task(read())
+        try:
+            while await told.wait():
+                told.clear()
                 if await self._has_ranking(number, edition):
-                    return time.time()
-        self.tally.errors["a socket was dropped"] += 1
-        while not await self._has_ranking(number, edition):
-            await asyncio.sleep(30)  # The page polls as well.
+                    break
+        finally:
+            reader.cancel()
         return time.time()
 
     async def _has_ranking(self, number: int, edition: str) -> bool:
-        asked = f"standing/?state={self.standing['state']}&edition={edition}"
+        async with self.submitting:  # The page asks for nothing while a submission is on its way.
+            asked = f"standing/?state={self.standing['state']}&edition={edition}"
         return f"Round {number}: you came" in (await self.ask("refresh", asked))[1]

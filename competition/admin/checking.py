@@ -1,8 +1,9 @@
 """The check before the start."""
 
 from django.http import HttpRequest, HttpResponse
+from django_htmx.http import HttpResponseClientRedirect
 
-from competition.admin.pages import back, page, polling, show
+from competition.admin.pages import back, page, show
 from competition.admin.running import health
 from competition.admin.watching import qr_code
 from competition.models import Competition
@@ -11,17 +12,19 @@ from competition.play.preflight import warnings
 from competition.play.students import playing
 from competition.site.home import address
 from competition.site.network import own_addresses
+from competition.views.access import from_htmx
 
 
 @page()
 def check(request: HttpRequest, competition: Competition) -> HttpResponse:
-    if competition.started and not polling(request):
-        return back(competition, "run")
+    if competition.started:
+        overview = back(competition, "run")
+        return HttpResponseClientRedirect(overview["Location"]) if from_htmx(request) else overview
     site = address()
     return show(
         request,
         competition,
-        "findings" if polling(request) else "check",
+        "findings" if from_htmx(request) else "check",
         "check",
         obstacles=obstacles(competition),
         warnings=warnings(competition),

@@ -4,20 +4,22 @@ from django import forms
 from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
+from django_htmx.http import HttpResponseStopPolling
 
 from competition.admin.confinement import confined
-from competition.admin.pages import back, page, pick, polling, show
+from competition.admin.pages import back, page, pick, show
 from competition.models import Competition, Judge
 from competition.models.setup import new_secret
+from competition.play import jobs, judgments
 from competition.play import judging as play
-from competition.play import judgments
 from competition.play.audit import note
 from competition.records.votes import kappa
 from competition.research.statistics import Mean
 from competition.site.home import address
+from competition.views.access import from_htmx
 from rankers.errors import Problem
+from rankers.kinds import parse_spec
 from rankers.registry import RANKERS
-from rankers.settings import parse_spec
 from rankers.text import normalise
 
 
@@ -66,12 +68,14 @@ def judging(request: HttpRequest, competition: Competition) -> HttpResponse:
     if request.method == "POST":
         _act(request, competition)
         return back(competition, "judging")
+    working = competition.jobs.filter(task=jobs.Task.JUDGE, state__in=jobs.PENDING).exists()
     judges = list(
         competition.judges.annotate(count=Count("votes")).select_related("job").order_by("id")
     )
     models = [judge for judge in judges if judge.model]
-    if polling(request):
-        return show(request, competition, "model_judges", "judging", models=models)
+    if from_htmx(request):
+        part = show(request, competition, "model_judges", "judging", models=models)
+        return part if working else HttpResponseStopPolling(part.content)
     texts, votes = play.sources(competition), play.Votes(competition)
     relevance, quality = Mean(), Mean()
     for cast in (cast for cast in votes.people.values() if len(cast) > 1):

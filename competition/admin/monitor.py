@@ -6,13 +6,14 @@ from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 
-from competition.admin.pages import download_csv, page, polling, show
+from competition.admin.pages import download_csv, page, show
 from competition.admin.running import health
 from competition.models import Competition, Draft, Job, Round, Seat
 from competition.play import jobs
 from competition.play.mail import yet_to_hand_in
 from competition.play.students import links_csv, playing
 from competition.site.home import address
+from competition.views.access import from_htmx
 from rankers.errors import Problem
 
 _STAGES = ("not signed in", "signed in", "drafting", "handed in")
@@ -61,7 +62,7 @@ def monitor(request: HttpRequest, competition: Competition) -> HttpResponse:
     return show(
         request,
         competition,
-        "monitor_table" if polling(request) else "monitor",
+        "monitor_table" if from_htmx(request) else "monitor",
         "monitor",
         round=round_,
         stages=[(stage, counts[stage]) for stage in _STAGES],

@@ -123,10 +123,6 @@ def show(
     return render(request, f"admin/competition/{template}.html", context)
 
 
-def polling(request: HttpRequest) -> bool:
-    return bool(getattr(request, "htmx", False))
-
-
 def download(text: str, name: str, content_type: str) -> HttpResponse:
     """With its length given, a download that is cut short fails where one can see it."""
     headers = {"Content-Disposition": content_disposition_header(True, name) or ""}

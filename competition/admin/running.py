@@ -9,7 +9,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 
-from competition.admin.pages import back, download, page, polling, require_instructor, show
+from competition.admin.pages import back, download, page, require_instructor, show
 from competition.models import Competition, Document, Job, Report, Round, Seat
 from competition.play import control, jobs
 from competition.play.checking import insist, obstacles, request_check
@@ -19,6 +19,7 @@ from competition.play.publishing import replace_ranker
 from competition.play.rounds import close_round, current_round, open_round
 from competition.play.students import playing
 from competition.records.competition_file import write_plan
+from competition.views.access import from_htmx
 from rankers.errors import Problem
 from rankers.text import normalise
 
@@ -87,7 +88,7 @@ def run(request: HttpRequest, competition: Competition) -> HttpResponse:
     return show(
         request,
         competition,
-        "status" if polling(request) else "run",
+        "status" if from_htmx(request) else "run",
         "run",
         round=round_,
         rounds=competition.rounds.count(),

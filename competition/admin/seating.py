@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 
 from competition.admin.pages import back, page, show
 from competition.models import Competition, Seat
-from competition.play.tables import (
+from competition.play.seating_plan import (
     most_meetings,
     move_student,
     places,

@@ -8,7 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django_htmx.http import HttpResponseClientRefresh
 
-from competition.admin.pages import back, download, download_csv, page, polling, show
+from competition.admin.pages import back, download, download_csv, page, show
 from competition.admin.reports import replay_context, sections, standalone
 from competition.admin.settings_forms import ComponentForm
 from competition.models import Competition, Job, Placement, Round
@@ -18,7 +18,8 @@ from competition.play.studying import ask_for_study, replay_of
 from competition.research import studies
 from competition.research.replay import travels
 from competition.research.reports import Report
-from rankers.settings import Registry
+from competition.views.access import from_htmx
+from rankers.kinds import Registry
 
 
 class AnalysisForm(ComponentForm):
@@ -97,7 +98,7 @@ def study(request: HttpRequest, competition: Competition, study: int) -> HttpRes
         jobs.enqueue(jobs.Task.STUDY, row)
         return back(competition, "study", study)
     job = Job.objects.get(study=row)
-    if polling(request):
+    if from_htmx(request):
         over = row.report or job.state == Job.State.FAILED
         waiting = show(request, competition, "progress", tab, job=job)
         return HttpResponseClientRefresh() if over else waiting

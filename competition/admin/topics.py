@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 
 from agents.queries import QUERY_AGENTS
-from competition.admin.pages import back, page, polling, show
+from competition.admin.pages import back, page, show
 from competition.admin.previews import seal, unseal
 from competition.admin.settings_forms import ComponentForm, read_fields
 from competition.models import Competition
@@ -16,6 +16,7 @@ from competition.play.editing import save_topics
 from competition.play.staff import competitions_of
 from competition.records.competition_file import topic_problem
 from competition.records.topic_files import id_from, read_topics, with_initial_documents
+from competition.views.access import from_htmx
 from rankers.errors import Problem
 from rankers.topics import Topic, built_in_topics
 
@@ -155,7 +156,7 @@ def topic(request: HttpRequest, competition: Competition, topic_id: int) -> Http
     if form.save():
         return back(competition, "topics")
     job = competition.jobs.filter(task=jobs.Task.SUGGEST).first()
-    template = "suggestions" if polling(request) else "topic"
+    template = "suggestions" if from_htmx(request) else "topic"
     return show(
         request, competition, template, "topics", form=form, agent=agent, topic=row, job=job
     )

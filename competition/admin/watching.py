@@ -6,13 +6,13 @@ import segno
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from competition.admin.pages import page, polling, url
+from competition.admin.pages import page, url
 from competition.models import Competition
 from competition.play.seat_view import read_clock, read_view
 from competition.play.staff import is_instructor
 from competition.play.students import students_of
 from competition.site.home import address
-from competition.views.access import seats
+from competition.views.access import from_htmx, seats
 from competition.views.editor import page_context
 from competition.views.joining import join_link
 from competition.views.pages import frame, overview_context
@@ -68,4 +68,6 @@ def projector(request: HttpRequest, competition: Competition) -> HttpResponse:
     if competition.rules["live"]:
         context |= {"join_code": competition.join_code, "address": address().split("://")[-1]}
         context["qr"] = qr_code(address() + join_link(competition))
-    return render(request, f"student/{'screen' if polling(request) else 'projector'}.html", context)
+    return render(
+        request, f"student/{'screen' if from_htmx(request) else 'projector'}.html", context
+    )

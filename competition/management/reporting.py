@@ -5,26 +5,15 @@ from argparse import SUPPRESS, ArgumentParser, BooleanOptionalAction
 from pathlib import Path
 from typing import Any, TypeVar, get_origin
 
-from agents.base import Agent
-from agents.queries import QUERY_AGENTS, QueryAgent
-from agents.registry import AGENTS
+from agents.registry import registry_for
 from competition.admin.reports import standalone
 from competition.management.base import RankoffCommand
 from competition.models import Competition
 from competition.research.reports import Report
 from competition.research.studies import Study
-from rankers.base import Ranker
 from rankers.files import write_whole
-from rankers.named import names
-from rankers.registry import RANKERS
-from rankers.settings import Registry
 
 S = TypeVar("S", bound=Study)
-_REGISTRIES: dict[type, Registry[Any]] = {Ranker: RANKERS, Agent: AGENTS, QueryAgent: QUERY_AGENTS}
-
-
-def _registry(annotation: Any) -> Registry[Any] | None:
-    return next((found for base, found in _REGISTRIES.items() if names(annotation, base)), None)
 
 
 def add_options(parser: ArgumentParser, study: type[Study] | None = None) -> None:
@@ -36,7 +25,7 @@ def add_options(parser: ArgumentParser, study: type[Study] | None = None) -> Non
         if get_origin(info.annotation) is tuple:
             flag, options = flag.removesuffix("s"), {"action": "append", "metavar": "SPEC"}
             about += f' Repeat it for more, or give "none". Default: {", ".join(info.default)}.'
-        elif _registry(info.annotation):
+        elif registry_for(info.annotation):
             options = {"metavar": "SPEC"}
         elif info.annotation is bool:
             options = {"action": BooleanOptionalAction}
@@ -48,7 +37,7 @@ def add_options(parser: ArgumentParser, study: type[Study] | None = None) -> Non
 def read_options(study: type[S], options: dict[str, Any]) -> S:
     given = {name: options[name] for name in study.model_fields if name in options}
     for name, value in given.items():
-        if registry := _registry(study.model_fields[name].annotation):
+        if registry := registry_for(study.model_fields[name].annotation):
             given[name] = (
                 [registry.from_spec(spec) for spec in value if spec != "none"]
                 if isinstance(value, list)

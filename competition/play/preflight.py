@@ -8,7 +8,7 @@ from django.utils.timesince import timeuntil
 
 from competition.models import Competition, Job
 from competition.play import jobs
-from competition.play.tables import edited_seating, places, planned_matches
+from competition.play.seating_plan import edited_seating, places, planned_matches
 from competition.site.home import address
 
 

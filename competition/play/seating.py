@@ -8,8 +8,8 @@ from django.db.models import Q
 from agents.lexical import Lexical
 from competition.models import Competition, Job, Match, Publisher, Round, Seat
 from competition.play.audit import note
+from competition.play.seating_plan import planned_matches
 from competition.play.students import students_of
-from competition.play.tables import planned_matches
 from competition.rules.bots import line_up
 from competition.rules.chance import draw
 from competition.rules.pseudonyms import pseudonyms

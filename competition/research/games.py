@@ -1,14 +1,13 @@
 """A match as plain data, to be played on or replayed without the site."""
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field
 from statistics import fmean
 from typing import Any
 
 from agents.base import Agent, EditingAgent
 from agents.view import Entry, PastRound, Place, SeatView
-from competition.records import record
 from competition.rules.copying import is_copy
 from competition.rules.ordering import Penalty, Standing, contender, order, told
 from competition.rules.settings import Rules
@@ -108,49 +107,6 @@ class Game:
             tuple(history),
             language=self.rules.language,
         )
-
-
-@dataclass(frozen=True)
-class RecordedMatch:
-    key: str
-    topic: Topic
-    #: For each round, its documents in the order of their slots.
-    rounds: list[list[record.Document]]
-
-
-def recorded_matches(source: record.Record) -> Iterator[RecordedMatch]:
-    """Each match, as far as its rounds are whole: every seat has a text."""
-    topics = {topic.id: topic for topic in source.topics}
-    by_turn: dict[tuple[str, int], list[record.Document]] = {}
-    for document in source.documents:
-        by_turn.setdefault((document.match, document.round), []).append(document)
-    for match in source.matches:
-        about, slots = topics[match.topic], {seat.publisher: seat.slot for seat in match.seats}
-        if not about.queries:
-            raise Problem(f"Topic {about.id} has no query. Import it again with --topics.")
-        rounds = []
-        for round_ in source.rounds:
-            documents = sorted(
-                by_turn.get((match.id, round_.number), ()), key=lambda d: slots[d.publisher]
-            )
-            if len(documents) != len(set(slots.values())) or any(d.text is None for d in documents):
-                break
-            rounds.append(documents)
-        texts: dict[str, Any] = {
-            "description": about.description or "",
-            "initial_document": about.initial_document or "",
-        }
-        yield RecordedMatch(
-            match.id,
-            Topic.model_construct(id=about.id, queries=tuple(about.queries), **texts),
-            rounds,
-        )
-
-
-def without_penalties(source: record.Record) -> Rules:
-    """The rules of the papers' experiments, with a record's own length limit and language."""
-    own = {k: v for k, v in source.competition.rules.items() if k in ("max_terms", "language")}
-    return Rules.read(own | {"copies": "allowed", "guard": False})
 
 
 def without_rest(agent: Agent) -> Agent:

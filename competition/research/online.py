@@ -10,9 +10,10 @@ from itertools import cycle, islice
 from agents.base import Agent
 from agents.queries import QueryAgent
 from competition.records.record import Record
-from competition.research.games import Game, shared_position, without_penalties, without_rest
+from competition.research.games import Game, shared_position, without_rest
 from competition.research.queries import queries_by_agent
 from competition.research.races import races_of
+from competition.research.recorded import without_penalties
 from competition.research.reports import Chart, Report, Table
 from competition.research.simulation import play_round
 from competition.research.statistics import Tally

@@ -12,14 +12,8 @@ from statistics import fmean
 
 from agents.base import Agent
 from competition.records.record import Record
-from competition.research.games import (
-    Game,
-    recorded_matches,
-    remembered,
-    shared_position,
-    without_penalties,
-    without_rest,
-)
+from competition.research.games import Game, remembered, shared_position, without_rest
+from competition.research.recorded import recorded_matches, without_penalties
 from competition.research.statistics import Mean, scaled_promotion
 from competition.rules.chance import draw
 from competition.rules.changes import changes

@@ -11,7 +11,8 @@ from agents.base import Agent
 from agents.lexical import Lexical
 from competition.records import record
 from competition.records.competition_file import Plan, topic_problem
-from competition.research.games import Game, RecordedMatch, recorded_matches, remembered
+from competition.research.games import Game, remembered
+from competition.research.recorded import RecordedMatch, recorded_matches
 from competition.rules.bots import chances, line_up, take_turn
 from competition.rules.chance import draw
 from rankers import progress

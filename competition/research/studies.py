@@ -22,8 +22,9 @@ from competition.research.reports import Chart, Report, Table
 from competition.research.rerank import compare_rankers
 from rankers.errors import Problem
 from rankers.expansion import Expansion
+from rankers.kinds import Registry
 from rankers.named import NamedRanker, named_in
-from rankers.settings import Component, Registry
+from rankers.settings import Component
 
 NamedAgent = Annotated[SerializeAsAny[Agent], named_in(lambda: AGENTS)]
 NamedQueryAgent = Annotated[SerializeAsAny[QueryAgent], named_in(lambda: QUERY_AGENTS)]

@@ -46,7 +46,8 @@ def supervise(roles: Sequence[str], listener: socket.socket | None = None) -> No
             cwd=models_folder(),  # So that a name without a folder can mean no other file.
             stdin=subprocess.PIPE,
             pass_fds=descriptors,
-            start_new_session=True,
+            # Out of Ctrl-C's reach. In a session of its own, Linux would ignore a lane's niceness.
+            process_group=0,
         )
 
     # Each open page holds two connections, and many systems allow 1,024 or fewer unless asked.

@@ -22,6 +22,11 @@ SIGNED_IN_FOR = timedelta(days=200)
 View = Callable[..., HttpResponse]
 
 
+def from_htmx(request: HttpRequest) -> bool:
+    """Then it wants a part of a page. No cache can confuse the two, since neither is kept."""
+    return bool(request.htmx)  # type: ignore[attr-defined]
+
+
 def known_answer(request: HttpRequest, student: Publisher) -> str:
     """The student's answer on consent, as far as a page may show it.
 

@@ -10,7 +10,7 @@ from competition.models import Publisher, Seat
 from competition.play import debrief as play
 from competition.play.grades import sheet
 from competition.play.seat_view import read_view
-from competition.views.access import for_seat, for_student, seats
+from competition.views.access import for_seat, for_student, from_htmx, seats
 from competition.views.pages import about, frame
 from rankers.errors import Problem
 from rankers.registry import RANKERS
@@ -86,6 +86,6 @@ def sandbox(request: HttpRequest, seat: Seat) -> HttpResponse:
             problem = str(refusal)
         seat.refresh_from_db(fields=["sandbox_text"])
     tried = _sandbox(seat, text, problem)
-    if getattr(request, "htmx", False):
+    if from_htmx(request):
         return render(request, "student/trial.html", {"slug": competition.slug, "sandbox": tried})
     return _page(request, seat.publisher, tried)

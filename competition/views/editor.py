@@ -13,7 +13,7 @@ from competition.play.seat_view import read_clock, read_desk, read_view
 from competition.play.submissions import copies_a_rival
 from competition.play.writing import MAX_DRAFT, Edit, Outcome, Receipt, save_draft, submit
 from competition.rules.explaining import explain
-from competition.views.access import for_seat
+from competition.views.access import for_seat, from_htmx
 from competition.views.pages import about, frame
 from competition.views.results import results_context
 from rankers import text
@@ -77,7 +77,7 @@ def _page(request: HttpRequest, seat: Seat, posted: dict[str, Any], status: int)
 def _answer(request: HttpRequest, seat: Seat, receipt: Receipt, named: int) -> HttpResponse:
     status = _STATUS.get(receipt.outcome, 409)
     context: dict[str, Any] = {"receipt": receipt, "named_round": named}
-    if not getattr(request, "htmx", False):
+    if not from_htmx(request):
         if status == 200:
             return redirect("match", seat.match.competition.slug, seat.code)
         return _page(request, seat, context | {"text": request.POST["text"]}, status)

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_safe
 from competition.models import Judge
 from competition.play import judging
 from competition.records.record import Verdict
-from competition.views.access import keep_token
+from competition.views.access import from_htmx, keep_token
 
 COOKIE = "rankoff-judge"
 
@@ -34,7 +34,7 @@ def judge(request: HttpRequest, key: str) -> HttpResponse:
     found, post = _find(request.COOKIES.get(COOKIE, "")), request.POST
     if found is None or found.key != key:
         return render(request, "judge/signed_out.html", status=403)
-    wanted, fragment = request.GET.get("text", ""), getattr(request, "htmx", False)
+    wanted, fragment = request.GET.get("text", ""), from_htmx(request)
     if request.method == "POST":
         if post.get("relevant") not in ("yes", "no") or post.get("verdict") not in get_args(
             Verdict

@@ -12,7 +12,7 @@ from competition.play import moderation
 from competition.play.demo import advance_demo
 from competition.play.seat_view import read_clock, read_desk, read_view
 from competition.play.students import link
-from competition.views.access import for_seat, for_student, known_answer, seats
+from competition.views.access import for_seat, for_student, from_htmx, known_answer, seats
 from competition.views.results import results_context
 from rankers.errors import Problem
 
@@ -57,7 +57,7 @@ def overview_context(student: Publisher) -> dict[str, Any]:
 @require_safe
 def matches(request: HttpRequest, student: Publisher) -> HttpResponse:
     context = overview_context(student) | about(request, student)
-    fragment = getattr(request, "htmx", False)
+    fragment = from_htmx(request)
     return render(request, "student/overview.html" if fragment else "student/matches.html", context)
 
 
@@ -78,7 +78,7 @@ def report(request: HttpRequest, seat: Seat) -> HttpResponse:
     number, post = request.POST.get("round", ""), request.POST
     if number.isdecimal() and len(number) < 4:
         moderation.report(seat, int(number), post.get("pseudonym", ""), post.get("reason", ""))
-    fragment = getattr(request, "htmx", False)
+    fragment = from_htmx(request)
     context = frame(seat.match.competition) | about(request, seat.publisher) | {"code": seat.code}
     return render(
         request, "student/reported_note.html" if fragment else "student/reported.html", context
@@ -92,6 +92,6 @@ def advance(request: HttpRequest, seat: Seat) -> HttpResponse:
         advance_demo(seat.publisher, int(request.POST.get("round", "")))
     except (Problem, ValueError):
         return HttpResponseForbidden("Only a demo's open round can be ended from a seat.")
-    if getattr(request, "htmx", False):
+    if from_htmx(request):
         return HttpResponse(status=204, headers={"Rankoff-Outcome": "advanced"})
     return redirect(link(seat.publisher, ""))

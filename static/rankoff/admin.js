@@ -27,6 +27,10 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   detail.target.lastContent = content;
 });
 
+// On a phone, each row of tabs scrolls sideways.
+const tab = document.querySelector(".tabs [aria-current]");
+tab?.parentElement.scrollTo(tab.offsetLeft - tab.parentElement.clientWidth / 2, 0);
+
 const zone = document.querySelector("#new-competition #id_time_zone");
 if (zone?.value === "UTC") {
   const here = Intl.DateTimeFormat().resolvedOptions().timeZone;

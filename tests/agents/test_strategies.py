@@ -11,7 +11,8 @@ from agents.planted import Planted
 from agents.queries import Doc2Query, Given, LLMQueries, Yake
 from agents.semantic import Semantic
 from agents.swapping import playable
-from competition.research.games import Game, recorded_matches
+from competition.research.games import Game
+from competition.research.recorded import recorded_matches
 from competition.rules.settings import Rules
 from rankers.analysis import sentences
 from rankers.bm25 import BM25

@@ -6,8 +6,8 @@ from competition.play.enrolling import enrol, retire
 from competition.play.exporting import read_record
 from competition.play.grades import current_sheet
 from competition.play.seat_view import read_view
+from competition.play.seating_plan import move_student, planned_matches
 from competition.play.students import students_of
-from competition.play.tables import move_student, planned_matches
 from competition.records.competition_file import BotPlan
 from competition.records.roster import Student, read_roster
 from rankers.errors import Problem

@@ -16,8 +16,8 @@ from competition.records.topic_files import read_topics
 from competition.records.trec_export import lines
 from competition.records.votes import read_votes
 from rankers.errors import Problem
+from rankers.kinds import parse_spec
 from rankers.registry import RANKERS
-from rankers.settings import parse_spec
 from tests.support.records import record_of
 
 RECORD = record_of({"002_1": [[("a-b", "One.", 2), ("BOT", "Two.", 0)]]})
