@@ -4,26 +4,12 @@ import sys
 from collections import defaultdict
 from functools import lru_cache
 from statistics import fmean
-from typing import NamedTuple
 
 from agents.view import Place
 from competition.models import Competition, Document, Mark, Placement, Seat
 from competition.models.prepared import Prepared
 from competition.rules.ordering import told
-
-
-class Past(NamedTuple):
-    round: int
-    slot: int
-    pseudonym: str
-    text: str | None
-    copy: bool
-    hidden: bool
-    #: From the round's newest ranking.
-    places: tuple[Place, ...]
-    points: float
-    ranked_again: bool
-
+from competition.rules.showing import Past
 
 #: The random code tells apart two competitions that had one id, as after a restore.
 _edition = Prepared(

@@ -1,23 +1,18 @@
 """Reading what a seat may know. Nothing reaches a student or an agent except through here."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 from typing import Literal
 
-from agents.view import Entry, PastRound, SeatView
-from competition.models import (
-    Announcement,
-    Competition,
-    Round,
-    Seat,
-)
+from agents.view import SeatView
+from competition.models import Announcement, Competition, Round, Seat
 from competition.models.prepared import Prepared, instance
 from competition.play.past import past_of
 from competition.play.rounds import unpublished
 from competition.play.submissions import takes_submissions, text_in_force
 from competition.play.writing import read_draft
+from competition.rules.showing import history
 
 Phase = Literal["not-started", "open", "ranking", "between", "finished"]
 
@@ -85,37 +80,18 @@ def read_clock(competition: Competition) -> Clock:
     return clock("open", until=round_.deadline, extended=extended, paused=paused, practice=practice)
 
 
-def _history(seat: Seat, published: int) -> tuple[PastRound, ...]:
-    rules, rounds, again = seat.match.competition.game_rules, defaultdict(list), set()
-    for past in (past for past in past_of(seat) if past.round <= published):
-        own = past.slot == seat.slot
-        shown = not past.hidden and (own or rules.shows_texts(past.round, published))
-        text = past.text or "" if shown else ""
-        rounds[past.round].append(
-            Entry(past.pseudonym, own, text, past.places, past.points, past.hidden)
-        )
-        if past.ranked_again:
-            again.add(past.round)
-    return tuple(
-        PastRound(
-            number, tuple(sorted(entries, key=lambda e: e.places[0].position)), number in again
-        )
-        for number, entries in sorted(rounds.items())
-    )
-
-
 def read_view(seat: Seat, published: int) -> SeatView:
     """The seat's match, with the rankings of the first `published` rounds."""
-    topic = seat.match.topic
+    topic, rules = seat.match.topic, seat.match.competition.game_rules
     return SeatView(
         pseudonym=seat.pseudonym,
         queries=tuple(topic.queries),
         description=topic.description or "",
         initial_document=topic.initial_document or "",
-        max_terms=seat.match.competition.rules["max_terms"],
-        history=_history(seat, published),
+        max_terms=rules.max_terms,
+        history=history(past_of(seat), seat.slot, published, rules),
         first_round=seat.first_round,
-        language=seat.match.competition.rules["language"],
+        language=rules.language,
     )
 
 

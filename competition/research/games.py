@@ -7,10 +7,11 @@ from statistics import fmean
 from typing import Any
 
 from agents.base import Agent, EditingAgent
-from agents.view import Entry, PastRound, Place, SeatView
+from agents.view import Place, SeatView
 from competition.rules.copying import is_copy
 from competition.rules.ordering import Penalty, Standing, contender, order, told
 from competition.rules.settings import Rules
+from competition.rules.showing import Past, history
 from rankers.base import Ranker
 from rankers.errors import Problem
 from rankers.guard import stops
@@ -80,31 +81,30 @@ class Game:
         return [Played(text, Penalty.COPY in own, standings) for text, own, standings in rows]
 
     def view(self, slot: int) -> SeatView:
-        history = []
-        for number, past in enumerate(self.rounds, 1):
-            shown = self.rules.shows_texts(number, len(self.rounds))
-            entries = [
-                Entry(
-                    pseudonym=f"Seat {s}",
-                    own=s == slot,
-                    text=played.text if shown or s == slot else "",
-                    places=tuple(
-                        Place(p.position, p.tied, told(p.penalties)) for p in played.standings
-                    ),
-                    points=fmean(p.points for p in played.standings),
-                )
-                for s, played in enumerate(past)
-            ]
-            history.append(
-                PastRound(number, tuple(sorted(entries, key=lambda e: e.places[0].position)))
+        documents = (
+            Past(
+                round=number,
+                slot=s,
+                pseudonym=f"Seat {s}",
+                text=played.text,
+                copy=played.copy,
+                hidden=False,
+                places=tuple(
+                    Place(p.position, p.tied, told(p.penalties)) for p in played.standings
+                ),
+                points=fmean(p.points for p in played.standings),
+                ranked_again=False,
             )
+            for number, past in enumerate(self.rounds, 1)
+            for s, played in enumerate(past)
+        )
         return SeatView(
             f"Seat {slot}",
             self.topic.queries,
             self.topic.description,
             self.topic.initial_document,
             self.rules.max_terms,
-            tuple(history),
+            history(documents, slot, len(self.rounds), self.rules),
             language=self.rules.language,
         )
 
