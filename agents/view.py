@@ -16,6 +16,13 @@ class Place:
     position: int
     tied: bool = False
     penalties: tuple[str, ...] = ()
+    #: How many of the texts that it ties with are listed above it, by lot.
+    tied_above: int = 0
+
+    @property
+    def rank(self) -> int:
+        """As people say it: all three in a tie for second place came second."""
+        return self.position - self.tied_above
 
 
 @dataclass(frozen=True)

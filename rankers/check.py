@@ -27,7 +27,8 @@ class Check:
         verdict = "" if self.passed else " That is too near chance for a fair game."
         return (
             f"The on-topic text came first in {self.right:g} of {self.pairs} pairs "
-            f"({self.right / self.pairs:.0%}), at {self.seconds_per_text:.3f} s a text.{verdict}"
+            f"({self.right / self.pairs:.0%}), at {1000 * self.seconds_per_text:,.1f} ms a text."
+            + verdict
         )
 
 

@@ -51,7 +51,7 @@ forget = _vectors.clear
 
 
 class Dense(UsesTransformer, Ranker):
-    """Dense: compares meanings, with any sentence-transformers model."""
+    """Dense: compares the meanings of query and text, as embeddings."""
 
     version: ClassVar[int] = 2
     batch: ClassVar[int] = 128

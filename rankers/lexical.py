@@ -102,7 +102,7 @@ class LexicalRanker(Ranker):
         if self.background not in ("", statistics.sources):
             raise Problem(
                 f"This ranker was set up with {self.background}, but now finds "
-                f"{statistics.sources}. Put those back, or check the ranker anew."
+                f"{statistics.sources}. Put those back, or check the ranker again."
             )
         return analysis, statistics
 

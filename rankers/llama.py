@@ -35,7 +35,7 @@ EXAMPLES = (
 
 
 class Llama(Chat, Ranker):
-    """Llama: a local language model judges the text, through llama.cpp."""
+    """Llama: a language model judges the text."""
 
     batch: ClassVar[int] = 8
 

@@ -109,7 +109,7 @@ class UsesModel(Component):
         if changed:
             raise Problem(
                 f'The files of "{self.model}" have changed since it was set up. '
-                "Put the earlier files back, or check the ranker anew."
+                "Put the earlier files back, or check the ranker again."
             )
         return files
 

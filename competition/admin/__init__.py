@@ -1,23 +1,24 @@
 """The instructor's side, arranged by task: one competition, with a page for each step."""
 
 from django.contrib import admin
-from django.contrib.auth import admin as _registers_users_and_groups  # noqa: F401
 from django.contrib.auth.models import Group
 
 # Each of these adds its pages as it is imported.
 from competition.admin import (  # noqa: F401
+    accounts,
     checking,
     components,
     exports,
     finishing,
     judges,
+    log,
     monitor,
-    people,
     rankings,
     review,
     running,
     schedule,
     seating,
+    staff,
     students,
     studies,
     topics,

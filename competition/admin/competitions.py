@@ -66,14 +66,14 @@ def change(request: HttpRequest, competition: Competition) -> HttpResponse:
             form.add_error(None, str(problem))
         else:
             messages.success(request, "The rules are saved.")
-            return back(competition, "change")
+            return back(competition, "change" if competition.started else "topics")
     return show(
         request, competition, "rules", "change", form=form, preset=PRESETS.get(competition.preset)
     )
 
 
 class CompetitionAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
-    list_display = ("overview", "slug", "progress", "origin")
+    list_display = ("overview", "slug", "progress", "kind")
     list_display_links = None
     ordering = ("-id",)
     actions = None
@@ -143,3 +143,9 @@ class CompetitionAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         if row.published == row.total:
             return "Finished"
         return f"Round {row.begun} of {row.total}" if row.begun else "Not started"
+
+    def kind(self, competition: Competition) -> str:
+        if competition.preview_of_id:
+            return "Preview"
+        live = competition.origin == Competition.Origin.COURSE and competition.rules["live"]
+        return "Live lecture" if live else competition.get_origin_display()

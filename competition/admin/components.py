@@ -36,6 +36,7 @@ def ranker(request: HttpRequest, competition: Competition) -> HttpResponse:
     form = RankerForm(request.POST or None, initial=competition.ranker, user=request.user)
     if form.is_valid():
         change_ranker(competition, form.cleaned_data["component"])
+        messages.success(request, "The ranker is saved, and is being checked.")
         return back(competition, "run" if competition.started else "schedule")
     return show(request, competition, "ranker", form=form)
 

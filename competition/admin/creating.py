@@ -26,7 +26,9 @@ from rankers.errors import Problem
 
 
 def zones() -> list[tuple[str, str]]:
-    return [(zone, zone) for zone in sorted(available_timezones() | {"UTC"})]
+    return [
+        (zone, zone) for zone in sorted(available_timezones() - {"localtime", "Factory"} | {"UTC"})
+    ]
 
 
 class StartForm(forms.Form):
@@ -79,7 +81,7 @@ def create(request: HttpRequest) -> HttpResponse:
                 competition.save(update_fields=["preset"])
                 Staff.objects.create(competition=competition, user=user, role=Staff.Role.INSTRUCTOR)
                 request_check(competition)
-            return back(competition, "topics")
+            return back(competition, "check" if plan.rules.live else "change")
     except Problem as refusal:
         problem = str(refusal)
     context = {"title": "New competition", "form": form, "problem": problem, "earlier": earlier}

@@ -131,11 +131,22 @@ def advance(request: HttpRequest, competition: Competition) -> HttpResponse:
 @page()
 def end(request: HttpRequest, competition: Competition) -> HttpResponse:
     if request.method == "POST":
-        control.end_early(competition)
+        drop = request.POST.get("drop", "")
+        control.end_early(
+            competition, drop=int(drop) if drop.isdecimal() and len(drop) < 4 else None
+        )
         return back(competition, "run")
-    dropped = competition.rounds.filter(state=Round.State.SCHEDULED).count()
+    open_now = competition.rounds.filter(state=Round.State.OPEN).first()
+    counts = open_now and handed_in(open_now)
     return show(
-        request, competition, "end", "run", round=current_round(competition), dropped=dropped
+        request,
+        competition,
+        "end",
+        "run",
+        round=open_now,
+        handed_in=counts,
+        mostly_played=counts and 2 * counts["submitted"] > counts["seats"],
+        unplayed=competition.rounds.filter(state=Round.State.SCHEDULED).count(),
     )
 
 

@@ -121,4 +121,4 @@ def schedule(request: HttpRequest, competition: Competition) -> HttpResponse:
         (rule if by_rule else form).add_error(None, str(problem))
         return show(request, competition, "schedule", form=form, rule=rule)
     messages.success(request, "The schedule is saved.")
-    return back(competition, "schedule")
+    return back(competition, "schedule" if by_rule or competition.started else "seating")

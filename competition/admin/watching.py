@@ -1,5 +1,6 @@
 """Students' pages as staff see them: one student's, and the projector's."""
 
+from collections import defaultdict
 from dataclasses import replace
 
 import segno
@@ -64,7 +65,11 @@ def projector(request: HttpRequest, competition: Competition) -> HttpResponse:
             for past in view.history[-2:]
         )
         context |= results_context(replace(view, history=history, pseudonym=""), "")
-        context["next_match"] = matches[(index + 1) % len(matches)]
+        context["next_match"] = matches[1:] and matches[(index + 1) % len(matches)]
+        totals: dict[str, float] = defaultdict(float)
+        for entry in (entry for past in view.history for entry in past.entries):
+            totals[entry.pseudonym] += entry.points
+        context["totals"] = sorted(totals.items(), key=lambda total: (-total[1], total[0]))
     if competition.rules["live"]:
         context |= {"join_code": competition.join_code, "address": address().split("://")[-1]}
         context["qr"] = qr_code(address() + join_link(competition))

@@ -12,8 +12,10 @@ from competition.play.submissions import copies_a_rival, hand_in, text_in_force
 from competition.rules.bots import chances, take_turn
 from competition.rules.settings import Rules
 
-_published = Prepared(
-    lambda round_: Round.objects.filter(pk=round_, state=Round.State.PUBLISHED).values_list("id")
+_in_play = Prepared(
+    lambda round_: (
+        Round.objects.filter(pk=round_).exclude(state=Round.State.PUBLISHED).values_list("id")
+    )
 )
 _handed_in = Prepared(
     lambda round_, match: Submission.objects.filter(
@@ -23,8 +25,8 @@ _handed_in = Prepared(
 
 
 def _still_wanted(seat: Seat, round_: Round) -> bool:
-    """A bot may finish after the deadline, but not once the round is published."""
-    return not _published(round_.pk) and seat.pk not in dict(_handed_in(round_.pk, seat.match_id))
+    """A bot may finish after the deadline, but not once the round is published or dropped."""
+    return bool(_in_play(round_.pk)) and seat.pk not in dict(_handed_in(round_.pk, seat.match_id))
 
 
 def play_bot(seat_id: int, round_id: int) -> None:

@@ -95,13 +95,21 @@ def set_deadlines(competition: Competition, deadlines: Sequence[datetime]) -> No
         )
 
 
-def end_early(competition: Competition) -> None:
-    """Rank the round in play, if there is one, and make it the last."""
+def end_early(competition: Competition, *, drop: int | None = None) -> None:
+    """Make the round in play the last; or `drop` it, so that it is neither ranked nor graded.
+
+    What students handed in for a dropped round is still their draft.
+    """
     with locked(competition) as competition:
+        if drop is not None:
+            unwanted = competition.rounds.filter(number=drop, number__gt=1, state=Round.State.OPEN)
+            if not unwanted.delete()[0]:
+                raise Problem(f"Round {drop} can no longer be dropped, so nothing was changed.")
         begun = competition.rounds.exclude(state=Round.State.SCHEDULED).count()
         if not begun:
             raise Problem("The competition has not started.")
         change_rules(competition, competition.game_rules.model_copy(update={"rounds": begun}))
+        note(competition, "ended early", intervention=True, round=begun, dropped=drop)
         close_round(competition, begun)
 
 

@@ -18,6 +18,8 @@ from competition.rules.ordering import Contender, Penalty, ties_in_order
 from competition.rules.settings import Rules
 from rankers.errors import Problem
 
+_NONE_LOWER = "Consent has been visible since the grades became final, so none may go down."
+
 
 @dataclass(frozen=True)
 class _Placed:
@@ -125,18 +127,22 @@ def sheet(competition: Competition, only: Publisher | None = None) -> list[Line]
     ]
 
 
+def _lowers_a_final_grade(competition: Competition, lines: list[Line]) -> bool:
+    if not (competition.grades_final_at and competition.rules["ask_consent"]):
+        return False
+    frozen = {line.student: line.grade or 0 for line in sheet(competition)}
+    return any((line.grade or 0) < frozen.get(line.student, 0) for line in lines)
+
+
 def finalise(competition: Competition) -> None:
     with locked(competition) as competition:
         if not competition.finished:
             raise Problem("Grades can be made final once the last round is published.")
         lines = current_sheet(competition)
-        if competition.grades_final_at and competition.rules["ask_consent"]:
-            frozen = {line.student: line.grade or 0 for line in sheet(competition)}
-            if any((line.grade or 0) < frozen.get(line.student, 0) for line in lines):
-                raise Problem(
-                    "Consent has been visible since the grades became final, so none may go down. "
-                    "Withdraw that change, or make up for it with an adjustment."
-                )
+        if _lowers_a_final_grade(competition, lines):
+            raise Problem(
+                f"{_NONE_LOWER} Withdraw that change, or make up for it with an adjustment."
+            )
         rows = [
             Publisher(pk=line.student, final_grade=line.model_dump(mode="json")) for line in lines
         ]
@@ -157,6 +163,8 @@ def allow(
         allowance = Allowance.objects.create(
             student=student, round=round_, adjustment=points, reason=reason
         )
+        if points < 0 and _lowers_a_final_grade(competition, current_sheet(competition, student)):
+            raise Problem(_NONE_LOWER)
         note(competition, str(allowance).lower(), student=student, reason=reason)
 
 

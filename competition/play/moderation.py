@@ -22,6 +22,8 @@ class Item:
     text: str
     marks: set[str]
     copy: bool
+    #: True if nothing was handed in, so the text is the last round's or the initial document.
+    idle: bool
     #: True if the seat has had another text marked, which this may only disguise.
     suspect: bool
     reports: list[str] = field(default_factory=list)
@@ -34,7 +36,7 @@ def _code(competition: Competition, round_: Round, turn: Turn) -> str:
 
 
 def queue(competition: Competition, round_: Round) -> list[Item]:
-    """Reported and suspect texts first, and otherwise in an order that means nothing."""
+    """Reported and suspect texts first, old ones last, and otherwise in a meaningless order."""
     marks, reasons = Marks.of(competition.pk), dict[int, list[str]]()
     reports = Report.objects.filter(document__round=round_, handled=False)
     for seat, reason in reports.values_list("document__seat", "reason"):
@@ -53,12 +55,15 @@ def queue(competition: Competition, round_: Round) -> list[Item]:
             turn.text,
             marks.on(turn.match_id, turn.slot, turn.text),
             turn.copy,
+            turn.carried_over,
             turn.seat in suspects,
             reasons.get(turn.seat, []),
         )
         for turn in turns(round_)
     ]
-    return sorted(items, key=lambda item: (not item.reports, not item.suspect, item.code))
+    return sorted(
+        items, key=lambda item: (not item.reports, not item.suspect, item.idle, item.code)
+    )
 
 
 def rule_on(round_: Round, code: str, kind: str | None, *, on: bool = True) -> None:

@@ -4,12 +4,24 @@ import sys
 from collections import defaultdict
 from functools import lru_cache
 from statistics import fmean
+from typing import NamedTuple
 
 from agents.view import Place
 from competition.models import Competition, Document, Mark, Placement, Seat
 from competition.models.prepared import Prepared
-from competition.rules.ordering import told
-from competition.rules.showing import Past
+from competition.rules.showing import Past, place
+
+
+class _Placement(NamedTuple):
+    document: int
+    ranking: int
+    query_index: int
+    position: int
+    score: float | None
+    tied: bool | None
+    points: float | None
+    penalties: list[str]
+
 
 #: The random code tells apart two competitions that had one id, as after a restore.
 _edition = Prepared(
@@ -26,7 +38,7 @@ _placements = Prepared(
     lambda match: (
         Placement.objects.filter(document__seat__match=match)
         .order_by("query_index")
-        .values_list("document", "ranking__number", "position", "tied", "points", "penalties")
+        .values_list(*_Placement._fields)
     )
 )
 _hidden = Prepared(
@@ -39,13 +51,15 @@ def _read(match: int, *_edition: object) -> tuple[Past, ...]:
     # Documents first: a round that is published in between then adds only spare placements.
     documents, hidden = _documents(match), {digest for (digest,) in _hidden(match)}
     placed: dict[int, dict[int, list[tuple[Place, float]]]] = defaultdict(lambda: defaultdict(list))
-    for document, ranking, position, tied, points, penalties in _placements(match):
-        placed[document][ranking].append(
-            (Place(position, bool(tied), told(penalties)), points or 0)
-        )
+    rankings = defaultdict(list)
+    for one in map(_Placement._make, _placements(match)):
+        rankings[one.ranking, one.query_index].append(one)
+    for ranking in rankings.values():
+        for one in ranking:
+            placed[one.document][one.ranking].append((place(one, ranking), one.points or 0))
     rows = []
     for pk, number, slot, pseudonym, text, copy in documents:
-        places, earned = zip(*placed[pk][max(placed[pk])], strict=True)
+        places, earned = zip(*placed[pk][max(placed[pk])], strict=True)  # The newest ranking.
         gone = text is None or (bool(hidden) and Mark.digest_of(text) in hidden)
         text, again = text and sys.intern(text), len(placed[pk]) > 1
         rows.append(Past(number, slot, pseudonym, text, copy, gone, places, fmean(earned), again))

@@ -31,7 +31,10 @@ def find(slug: str) -> Competition:
     if competition := Competition.objects.filter(slug=slug).first():
         return competition
     known = ", ".join(Competition.objects.values_list("slug", flat=True)[:20]) or "none"
-    raise Problem(f'There is no competition "{slug}". This site has: {known}.')
+    advice = " To study a file or a folder, load it with import_dataset." * bool(
+        {".", "/"} & {*slug}
+    )
+    raise Problem(f'There is no competition "{slug}". This site has: {known}.{advice}')
 
 
 def seats_problem(rules: Rules, *, bots: int, topics: int) -> str | None:

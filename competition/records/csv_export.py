@@ -3,13 +3,17 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import datetime
+from itertools import groupby
+from statistics import fmean
 from typing import Any
 
-from competition.records.record import Document, Record
+from competition.records.record import Document, Placement, Record
 from competition.records.tables import csv_line
+from competition.rules.ordering import shared_positions
 
 FILES = {
-    "documents.csv": "one row for each seat and round, with its position for the first query",
+    "documents.csv": "one row for each seat and round, with its position for the first query; "
+    "tied texts have one mean `shared_position`",
     "placements.csv": "one for each document, query and ranking; publishers saw ranking 1",
     "topics.csv": "one for each topic and query",
     "publishers.csv": "students and bots",
@@ -25,6 +29,14 @@ def _cell(value: Any) -> Any:
     if isinstance(value, dict | list):
         return json.dumps(value, ensure_ascii=False)
     return value.isoformat() if isinstance(value, datetime) else value
+
+
+def _with_rankings(documents: Iterable[Document]) -> Iterator[tuple[Document, list[Placement]]]:
+    """Each with its match's ranking for the first query. Those of one must come together."""
+    for _, group in groupby(documents, key=lambda d: (d.round, d.match)):
+        rivals = list(group)
+        ranking = [placement for d in rivals for placement in d.placements[:1]]
+        yield from ((document, ranking) for document in rivals)
 
 
 def _rows(head: Record, documents: Iterable[Document]) -> Iterator[tuple[str, Mapping[str, Any]]]:
@@ -44,10 +56,11 @@ def _rows(head: Record, documents: Iterable[Document]) -> Iterator[tuple[str, Ma
         yield "interventions", dict(intervention)
     kinds = {publisher.id: publisher.kind for publisher in head.publishers}
     later = {round_.number: round_.later_rankings for round_ in head.rounds}
-    for d in documents:
+    for d, ranking in _with_rankings(documents):
         first = d.placements[0] if d.placements else None
         row = d.model_dump(exclude={"text", "votes", "model_labels", "placements"})
         row |= {"kind": kinds[d.publisher], "position": first and first.position}
+        row["shared_position"] = first and fmean(shared_positions(first, ranking))
         yield "documents", row | {"score": first and first.score, "text": d.text}
         again = [ranking.placements.get(d.docno, []) for ranking in later[d.round]]
         for number, placements in enumerate([d.placements, *again], 1):

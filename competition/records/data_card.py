@@ -15,7 +15,7 @@ _COUNTED: dict[str, Callable[[Document], bool]] = {
     "hidden by staff": lambda d: d.hidden,
     "that may name a person (`holds_name`: read these before publishing)": lambda d: d.holds_name,
     "with a position": lambda d: bool(d.placements),
-    "judged for relevance": lambda d: d.relevance is not None,
+    "with a relevance grade (from a file, or from enough votes)": lambda d: d.relevance is not None,
     "with people's votes": lambda d: bool(d.votes),
     "model-labelled": lambda d: bool(d.model_labels),
 }

@@ -19,6 +19,17 @@ _LAYOUTS = {"trec": trec_export, "csv": csv_export}
 MAIN_FILES = {"json": "record.json", "trec": "documents.trectext", "csv": "documents.csv"}
 
 
+def format_for(asked: str | None, path: Path | None) -> str:
+    """No file gets the suffix of another format."""
+    by_suffix = {Path(name).suffix: form for form, name in MAIN_FILES.items()}
+    implied = by_suffix.get(path.suffix.lower()) if path else None
+    if asked and implied and asked != implied:
+        raise Problem(
+            f"{path} is a name for the format {implied}, not for {asked}. Choose another."
+        )
+    return asked or implied or "json"
+
+
 @contextmanager
 def _written(head: Record, documents: Iterable[Document], form: str) -> Iterator[Path]:
     counts: Counter[str] = Counter()

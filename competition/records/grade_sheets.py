@@ -39,7 +39,7 @@ def _enrolled(lines: Sequence[Line], known: Callable[[Line], object], need: str)
     if unknown := [line.name for line in enrolled if not known(line)]:
         raise Problem(
             f"This sheet needs {need}, which is missing for {', '.join(unknown[:5])}"
-            f"{' and others' if unknown[5:] else ''}. Import the platform's class list again."
+            f"{' and others' if unknown[5:] else ''}. Import the platform's class list on Students."
         )
     return enrolled
 

@@ -7,11 +7,11 @@ from statistics import fmean
 from typing import Any
 
 from agents.base import Agent, EditingAgent
-from agents.view import Place, SeatView
+from agents.view import SeatView
 from competition.rules.copying import is_copy
-from competition.rules.ordering import Penalty, Standing, contender, order, told
+from competition.rules.ordering import Penalty, Standing, contender, order, shared_positions
 from competition.rules.settings import Rules
-from competition.rules.showing import Past, history
+from competition.rules.showing import Past, history, place
 from rankers.base import Ranker
 from rankers.errors import Problem
 from rankers.guard import stops
@@ -27,9 +27,9 @@ class Played:
 
 
 def shared_position(past: Sequence[Played], slot: int, query: int = 0) -> float:
-    """In a round without penalties: the mean position of the texts with this one's score."""
+    """The mean position of the texts that tie with this one."""
     standings = [played.standings[query] for played in past]
-    return fmean(s.position for s in standings if s.score == standings[slot].score)
+    return fmean(shared_positions(standings[slot], standings))
 
 
 @dataclass
@@ -90,7 +90,8 @@ class Game:
                 copy=played.copy,
                 hidden=False,
                 places=tuple(
-                    Place(p.position, p.tied, told(p.penalties)) for p in played.standings
+                    place(own, [other.standings[q] for other in past])
+                    for q, own in enumerate(played.standings)
                 ),
                 points=fmean(p.points for p in played.standings),
                 ranked_again=False,

@@ -58,7 +58,7 @@ def paths(races: Sequence[Race], losses: int, language: Language) -> Iterator[Ta
     yield Table(
         name="paths",
         title="Feature paths of losers who go on to win",
-        about=f"Seats that lost {losses} rounds in a row and then won, by whether their value "
+        about=f"Seats that won after a losing run of {losses}, by whether their value "
         "started above the winner's.",
         rows=[row for row in rows if row["feature"] in _PAPERS.values()],
         chart=Chart(x="rounds_to_win", series=["who"], panels=["feature"]),

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from competition.records.record import Document, Record
+from competition.rules.ordering import shared_positions
 from rankers.languages import Language
 
 STUDENTS = "students"
@@ -90,12 +91,7 @@ def _heat(documents: Sequence[Document], index: int, groups: dict[str, str]) -> 
     placed.sort(key=lambda pair: pair[1].position if pair[1] else 0)
     heat = {}
     for document, own in placed:
-        shared = [own.position] if own else []
-        if own and own.tied:
-            level = (True, own.score, own.penalties)
-            shared = [
-                p.position for _, p in placed if p and (p.tied, p.score, p.penalties) == level
-            ]
+        shared = shared_positions(own, (p for _, p in placed if p)) if own else []
         group, position = groups[document.publisher], own.position if own else None
         heat[document.publisher] = Entry(document, group, position, tuple(shared))
     return heat

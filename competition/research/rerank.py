@@ -110,7 +110,9 @@ def compare_rankers(record: Record, rankers: Sequence[Ranker], relevant_from: in
         for mean in tally.means.values():
             mean.lost = skipped["have a withheld text"]
     notes = [f"{count} rankings {why}, and are left out." for why, count in skipped.items()]
-    if not quality.means:
+    if skipped and not agreement.means and not quality.means:
+        notes.append("No ranking is left to compare.")
+    elif not quality.means:
         notes.append("No ranking is wholly judged for relevance, so there is no nDCG.")
     return Report(
         title=f"Other rankers on {record.competition.title}",

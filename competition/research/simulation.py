@@ -67,10 +67,13 @@ def simulate(
             raise Problem(problem)
     else:
         matches = [replace(m, rounds=m.rounds[:after_round]) for m in recorded_matches(start)]
-        if not 0 < after_round < rules.rounds or any(len(m.rounds) < after_round for m in matches):
+        if after_round >= rules.rounds:
             raise Problem(
-                f"Start after a whole round of the record, and before round {rules.rounds}."
+                f"The game has {rules.rounds} rounds, so none is left after round {after_round}. "
+                "Raise rounds."
             )
+        if after_round < 1 or any(len(m.rounds) < after_round for m in matches):
+            raise Problem("Start after a round up to which the record has every text.")
     games = []
     with using(store):
         for match in matches:

@@ -36,7 +36,11 @@ def wins(races: Sequence[Race], summary: Tally) -> Iterator[Table]:
         title="Wins and streaks",
         about="How many publishers had that many wins, or that longest run of wins in one match. "
         "A tie for first is a win for each."
-        + (f" The most wins, {rows[0]['wins']}, are {rows[0]['publisher']}'s." if rows else ""),
+        + (
+            f" Nobody had more wins than {rows[0]['publisher']}'s {rows[0]['wins']}."
+            if rows
+            else ""
+        ),
         rows=[
             {"measure": label, "count": count, "publishers": counts[count]}
             for column, label in (("wins", "wins"), ("streak", "longest streak"))

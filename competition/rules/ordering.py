@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from itertools import groupby, pairwise
 from statistics import fmean
+from typing import Protocol
 
 from competition.rules.chance import draw
 from competition.rules.settings import Rules
@@ -18,11 +19,6 @@ class Penalty(StrEnum):
     GUARD = "guard"
     COPY = "copy"
     DISQUALIFIED = "disqualified"
-
-
-def told(penalties: Iterable[str]) -> tuple[str, ...]:
-    """Those that publishers see. Drift would tell how the ranker alone had ordered the texts."""
-    return tuple(penalty for penalty in penalties if penalty != Penalty.DRIFT)
 
 
 @dataclass(frozen=True)
@@ -135,3 +131,22 @@ def order(
                 position, c.score, earned, len(group) > 1, penalties, c.likeness
             )
     return [standings[contender.slot] for contender in contenders]
+
+
+class Placed(Protocol):
+    @property
+    def position(self) -> int: ...
+    @property
+    def score(self) -> float | None: ...
+    @property
+    def tied(self) -> bool | None: ...
+    @property
+    def penalties(self) -> list[str]: ...
+
+
+def shared_positions(own: Placed, ranking: Iterable[Placed]) -> list[int]:
+    """Its position and those of the texts that tie with it, in rising order."""
+    if not own.tied:
+        return [own.position]
+    level = (own.score, own.penalties)
+    return sorted(p.position for p in ranking if p.tied and (p.score, p.penalties) == level)

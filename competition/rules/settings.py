@@ -56,7 +56,9 @@ class Rules(Settings):
         {}, description='Other tables from given rounds on, one a line: "5: 1, 2/3, 1/3, 0".'
     )
     copies: Literal["near", "exact", "allowed"] = Field(
-        "near", description="Which copies of a rival's published text go last."
+        "near",
+        description="Which copies of a rival's published text go last: near ones too, "
+        "only exact ones, or none.",
     )
     copy_similarity: float = Field(
         COPY_SIMILARITY, gt=0, le=1, description="How much of a rival's text makes a near copy."
@@ -66,8 +68,8 @@ class Rules(Settings):
     )
     stuffing: Literal["last", "swap", "allowed"] = Field(
         "last",
-        description="A text that staff flag goes below all clean ones, or has an even chance "
-        "of dropping one place.",
+        description="What becomes of a text that staff flag. Last: it goes below all clean ones. "
+        "Swap: it has an even chance of dropping one place.",
     )
 
     guard: bool = Field(
@@ -77,7 +79,7 @@ class Rules(Settings):
     )
 
     grading: Literal["rivals", "points"] = Field(
-        "rivals", description="By rounds played and classmates outranked, or by the points."
+        "rivals", description="Rivals: by rounds played and classmates outranked. Or by the points."
     )
     playing_share: float = Field(
         0.5, ge=0, le=1, description='Under "rivals", the part of the grade for rounds played.'

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from agents.view import Entry, PastRound, Place
+from competition.rules.ordering import Penalty, Placed, shared_positions
 from competition.rules.settings import Rules
 
 
@@ -21,6 +22,13 @@ class Past(NamedTuple):
     places: tuple[Place, ...]
     points: float
     ranked_again: bool
+
+
+def place(own: Placed, ranking: Iterable[Placed]) -> Place:
+    """Without its score; and without drift, which would tell how the ranker alone had ordered."""
+    told = tuple(penalty for penalty in own.penalties if penalty != Penalty.DRIFT)
+    above = own.position - shared_positions(own, ranking)[0]
+    return Place(own.position, bool(own.tied), told, above)
 
 
 def history(

@@ -26,6 +26,16 @@ def setup() -> None:
     django.setup()
 
 
+def _overview() -> str:
+    """Django's own help lists bare names, ours among dozens that nobody needs here."""
+    from django.core.management import get_commands, load_command_class
+
+    own = sorted(name for name, app in get_commands().items() if app == "competition")
+    lines = [f"  {name:16} {load_command_class('competition', name).help}" for name in own]
+    lines.append(f"  {'changepassword':16} Set a new password for an account.")
+    return "\n".join(["Commands. Add --help to one for its options.", "", *lines])
+
+
 def main() -> None:
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line
@@ -35,8 +45,12 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8")  # Exports and CSV, whatever the locale.
     try:
         setup()
-        command = sys.argv[1] if sys.argv[1:] else "help"
-        if command not in _WITHOUT_DATABASE and not {"-h", "--help", "--version"} & set(sys.argv):
+        if sys.argv[1:] in ([], ["help"], ["-h"], ["--help"]):
+            print(_overview())
+            return
+        if sys.argv[1] not in _WITHOUT_DATABASE and not {"-h", "--help", "--version"} & set(
+            sys.argv
+        ):
             from competition.site.upgrading import migrate
 
             migrate()

@@ -108,7 +108,7 @@ def sign_in(request: HttpRequest, token: str) -> HttpResponse:
 
 @require_POST
 def sign_out(request: HttpRequest, slug: str) -> HttpResponse:
-    response = redirect("front")
+    response = redirect(f"{reverse('front')}?signed-out")
     response.delete_cookie(COOKIE, path=reverse("matches", args=[slug]), samesite="Lax")
     return response
 

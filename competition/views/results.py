@@ -22,7 +22,7 @@ def _ranking(view: SeatView, index: int, query: int) -> list[Result]:
     results = []
     for entry in view.history[index].entries:
         place, earlier = entry.places[query], before.get(entry.pseudonym)
-        move = earlier.places[query].position - place.position if earlier else None
+        move = earlier.places[query].rank - place.rank if earlier else None
         old_text = earlier.text if earlier else view.initial_document
         results.append(
             Result(

@@ -31,13 +31,24 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 const tab = document.querySelector(".tabs [aria-current]");
 tab?.parentElement.scrollTo(tab.offsetLeft - tab.parentElement.clientWidth / 2, 0);
 
+function labelCells() {
+  for (const table of document.querySelectorAll(".page table:not(.report *, .stacked)")) {
+    table.classList.add("stacked");
+    for (const cell of table.querySelectorAll("tbody tr > *")) {
+      cell.dataset.label = table.tHead.rows[0].cells[cell.cellIndex].textContent;
+    }
+  }
+}
+labelCells();
+document.addEventListener("htmx:afterSwap", labelCells);
+
 const zone = document.querySelector("#new-competition #id_time_zone");
 if (zone?.value === "UTC") {
   const here = Intl.DateTimeFormat().resolvedOptions().timeZone;
   if ([...zone.options].some((option) => option.value === here)) zone.value = here;
 }
 
-// "Next" is a link, and would drop what was typed.
+// A tab is a link, and would drop what was typed.
 for (const form of document.querySelectorAll("[data-unsaved]")) {
   const warn = (event) => event.preventDefault();
   form.addEventListener("input", () => addEventListener("beforeunload", warn));

@@ -25,6 +25,7 @@ let atRisk = null; // The open round, while the text on screen is not the one th
 let missed = null; // Such a round that has just closed, and until when a press is meant for it.
 let refreshedAt = Date.now();
 let inFlight = "";
+let notices = [$("copied")]; // Those that the student has been shown.
 
 // The patterns are the server's own, so the two counts cannot differ.
 const steps = settings.normalisation.map(([pattern, replacement, spared]) =>
@@ -54,12 +55,13 @@ function showCount(text) {
 }
 
 function showVerdict(same, valid) {
-  const { phase, submitted, ifSame, ifValid, ifChanged } = standing();
+  const { phase, submitted, ifSame, ifCopy, ifValid, ifChanged } = standing();
   const sure = !submitting && !unconfirmed;
-  const usual = same ? ifSame : valid && $("copied").hidden ? ifValid : ifChanged;
+  const copy = !$("copied").hidden;
+  const usual = same ? (copy ? ifCopy : ifSame) : valid && !copy ? ifValid : ifChanged;
   say($("verdict"), sure ? usual.trim() : submitting ? "Submitting…"
     : "No answer came to your submission, so it is not known which text will be ranked.");
-  $("verdict").className = `verdict ${sure && same && submitted ? "good" : phase === "open" ? "todo" : ""}`;
+  $("verdict").className = `verdict ${sure && same && submitted && !copy ? "good" : phase === "open" ? "todo" : ""}`;
   if (sure && same && submitted) $("unsent").hidden = true;
 }
 
@@ -71,8 +73,15 @@ function watchClosing(same) {
     missed = same ? null : { round: atRisk.round, timed, until: timed ? atRisk.deadline + 5000 : serverNow() + 3000 };
     $("missed").hidden = same || Boolean(live && phase === "ranking");
   }
-  if (same) $("missed").hidden = true;
+  if (same || $("late")) $("missed").hidden = true;
   atRisk = phase === "open" && !same ? { round, deadline: Date.parse(deadline) } : null;
+}
+
+// On a phone, notices come in below the edge of the screen.
+function showNewNotice() {
+  const shown = [...form.querySelectorAll(".notice:not([hidden])")];
+  shown.findLast((notice) => !notices.includes(notice))?.scrollIntoView({ block: "nearest" });
+  notices = shown;
 }
 
 // Returns whether the text is safe: saved by the site, or kept on this device.
@@ -82,7 +91,7 @@ function show() {
   showVerdict(same, showCount(text));
   watchClosing(same);
   const stuck = trouble || $("conflict") || tooLarge();
-  say($("saving"), unsaved() ? (stuck ? "· Not saved" : "· Saving…") : version ? "· Draft saved" : "");
+  say($("saving"), unsaved() ? (stuck ? "· Not saved" : "· Saving…") : version && !(same && standing().submitted) ? "· Draft saved" : "");
   $("offline").hidden = trouble !== "offline" || !unsaved();
   $("signed-out").hidden = trouble !== "signed-out";
   $("too-large").hidden = !tooLarge();
@@ -90,7 +99,9 @@ function show() {
   $("revert").hidden = (same && undo === null) || finished;
   say($("revert"), undo === null ? "Discard changes" : "Bring changes back");
   if (!unsaved()) backup.drop();
-  return !unsaved() || backup.keep(box.value, version);
+  showNewNotice();
+  // Until a conflict is settled, the text replaces no version, so a reload brings the choice again.
+  return !unsaved() || backup.keep(box.value, $("conflict") ? 0 : version);
 }
 
 const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1] ?? "";

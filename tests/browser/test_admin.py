@@ -8,6 +8,7 @@ from tests.browser.steps import begin, downloaded, follow, press, submit
 
 def test_an_instructor_sets_up_and_runs_a_game_from_forms(admin, visit):
     begin(admin, "Spring course", "A term-long course")
+    press(admin, "Save rules and go on")
     press(admin, "Remove all")
     admin.get_by_text("Write a topic").click()
     admin.get_by_label("Queries:").fill("river otters")
@@ -24,7 +25,7 @@ def test_an_instructor_sets_up_and_runs_a_game_from_forms(admin, visit):
     admin.get_by_label("K1").fill("1.5")
     press(admin, "Save ranker and go on")
     expect(admin.locator(".page")).to_contain_text("Times are in Europe/Berlin")
-    follow(admin, "Next: seating")
+    press(admin, "Save schedule and go on")
     follow(admin, "Next: check and start")
     expect(admin.locator("#status")).to_contain_text("36 of 36 pairs")
     follow(admin, "Open round 1…")
@@ -50,6 +51,7 @@ def test_an_instructor_sets_up_and_runs_a_game_from_forms(admin, visit):
 
 def test_suggested_queries_a_fusion_and_a_preview(admin):
     begin(admin, "Trial", "A term-long course")
+    follow(admin, "Topics")
     follow(admin, "sourdough")
     press(admin, "Suggest queries")
     admin.locator("[data-add-query]").first.click()

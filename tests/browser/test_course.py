@@ -28,11 +28,10 @@ def canvas_roster():
 
 def set_up(admin):
     begin(admin, "Retrieval 101", "A term-long course")
-    follow(admin, "Rules")
     admin.get_by_label("Matches per student").fill("3")
     admin.get_by_label("Ask consent").check()
     admin.get_by_label("Guidelines").fill("Write for people.")
-    press(admin, "Save rules")
+    press(admin, "Save rules and go on")
     follow(admin, "Students")
     admin.get_by_label("Class list").set_input_files(canvas_roster())
     admin.get_by_label("Address pattern").fill("{login}@uni.example")
@@ -46,7 +45,7 @@ def set_up(admin):
     admin.get_by_label("Starting").fill(f"{datetime.now(UTC) + timedelta(days=3):%Y-%m-%d}")
     press(admin, "Set the deadlines")
     expect(admin.get_by_label("Round 8 deadline")).to_have_value(re.compile("T23:59"))
-    follow(admin, "Next: seating")
+    press(admin, "Save schedule and go on")
     expect(admin.locator(".page")).to_contain_text(
         "39 matches. No two students meet more than once"
     )

@@ -94,11 +94,21 @@ def test_two_tabs(visit, link):
     assert_accessible(old)
     old.fill("#text", "Older work")
     expect(old.locator("#saving")).to_contain_text("Not saved")
+    old.reload()  # It settles nothing.
+    expect(old.locator("#conflict blockquote")).to_have_text("Newer work")
+    expect(old.locator("#text")).to_have_value("Older work")
     press(old, "Keep mine")
     expect(new.locator("#conflict blockquote")).to_have_text("Older work")
     expect(new.locator("#text")).to_have_value("Newer work")
     press(new, "Use the other version")
     expect(new.locator("#text")).to_have_value("Older work")
+
+
+def test_a_notice_comes_into_view_on_a_phone(visit, link):
+    page = visit(link, viewport={"width": 360, "height": 560})
+    page.fill("#text", "word " * 200)
+    page.locator("#submit").evaluate("button => button.click()")  # Without scrolling to it.
+    expect(page.locator("#receipt .notice")).to_be_in_viewport(ratio=0.99)
 
 
 def test_a_dropped_connection(visit, link):
@@ -225,6 +235,9 @@ def test_the_editor_warns_of_a_copy_before_it_is_handed_in(site, slug, visit):
     copier.fill("#text", winning.replace("daily", "often"))
     expect(copier.locator("#copied")).to_be_visible()
     assert_accessible(copier)
-    submit(copier, copier.input_value("#text"))
+    press(copier, "Submit")
+    expect(copier.locator("#verdict.todo")).to_contain_text(
+        "Handed in for round 2, but it counts as a copy"
+    )
     site.run("advance", slug)
     expect(copier.locator(".result").last).to_contain_text(re.compile(r"you\s+copy"))

@@ -13,7 +13,7 @@ def test_a_live_game_joined_by_code(admin, visit):
     follow(admin, "Rules")
     admin.get_by_label("Rounds:", exact=True).fill("2")
     admin.get_by_label("Round minutes").fill("0.3")
-    press(admin, "Save rules")
+    press(admin, "Save rules and go on")
     follow(admin, "Check and start")
     expect(admin.get_by_text("Nobody has joined yet")).to_be_visible()
     with admin.expect_popup() as popup:

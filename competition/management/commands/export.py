@@ -1,13 +1,15 @@
 import json
 import sys
 from argparse import ArgumentParser
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
 from competition.management.base import RankoffCommand
 from competition.play.exporting import stream_record
 from competition.play.setup import find
-from competition.records.exports import MAIN_FILES, write_export, write_file
+from competition.records.data_card import counting
+from competition.records.exports import MAIN_FILES, format_for, write_export, write_file
 from competition.records.record import schema
 from rankers.files import write_whole
 
@@ -19,7 +21,11 @@ class Command(RankoffCommand):
         what = parser.add_mutually_exclusive_group(required=True)
         what.add_argument("slug", nargs="?", metavar="SLUG")
         what.add_argument("--schema", action="store_true", help="Write the JSON Schema instead.")
-        parser.add_argument("--format", choices=list(MAIN_FILES), default="json")
+        parser.add_argument(
+            "--format",
+            choices=list(MAIN_FILES),
+            help="Default: as the output's suffix says, or else json.",
+        )
         parser.add_argument(
             "--output",
             type=Path,
@@ -28,13 +34,24 @@ class Command(RankoffCommand):
         )
 
     def handle(self, *args: Any, slug: str | None, output: Path | None, **options: Any) -> None:
-        form = options["format"]
         if slug is None:
             text = json.dumps(schema(), indent=1) + "\n"
             write_whole(output, text) if output else self.stdout.write(text)
-        elif output:
-            write_export(*stream_record(find(slug)), form, output)
+            return
+        form, counts = format_for(options["format"], output), Counter[str]()
+        head, documents = stream_record(competition := find(slug))
+        documents = counting(documents, counts)
+        if output:
+            write_export(head, documents, form, output)
         else:
-            write_file(*stream_record(find(slug)), form, sys.stdout.buffer, zipped=False)
+            write_file(head, documents, form, sys.stdout.buffer, zipped=False)
             if form != "json":
                 self.stderr.write(f"That is {MAIN_FILES[form]} alone. --output gives every file.")
+        if counts["withheld"]:
+            waiting = competition.rules.get("ask_consent") and not (
+                competition.imported or competition.grades_final_at
+            )
+            self.stderr.write(
+                f"{counts['withheld']} of {counts['documents']} texts are withheld."
+                + " Every student's are, until the grades are final." * bool(waiting)
+            )

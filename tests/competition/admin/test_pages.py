@@ -4,7 +4,9 @@ import pytest
 
 from competition.admin.pages import PAGES, url
 from competition.models import Competition
+from competition.play.editing import change_rules
 from competition.play.importing import import_record
+from competition.records.competition_file import Times
 from tests.support import game
 
 pytestmark = pytest.mark.django_db
@@ -94,3 +96,14 @@ def test_the_schedule_is_typed_in_the_competitions_zone(admin_client):
     )
     admin_client.post(url(competition, "schedule"), {"deadline_1": "2040-07-01T23:59"})
     assert competition.rounds.first().deadline == datetime(2040, 7, 2, 3, 59, tzinfo=UTC)
+
+
+def test_the_log_speaks_in_words_and_local_time(admin_client):
+    competition = game.create(
+        time_zone="Asia/Tokyo",
+        schedule=[Times(round=1, deadline=datetime(2190, 3, 1, 3, tzinfo=UTC))],
+    )
+    change_rules(competition, competition.game_rules.model_copy(update={"guard": True}))
+    page = admin_client.get(url(competition, "log")).text
+    assert "Guard: no → yes" in page
+    assert "Deadline: Mon 1 Mar 2190, 12:00" in page

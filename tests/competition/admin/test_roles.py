@@ -122,3 +122,14 @@ def test_only_a_live_game_is_joined_by_code(course):
     assert (
         Client().post("/join/", {"code": course.publishers.first().rejoin_code}).status_code == 404
     )
+
+
+def test_a_new_account_signs_in_and_sees_only_what_it_makes(course, admin_client):
+    password = dict.fromkeys(("password1", "password2"), "a long phrase 42")
+    admin_client.post("/admin/auth/user/add/", {"username": "colleague", **password})
+    colleague = Client()
+    colleague.post("/admin/login/", {"username": "colleague", "password": password["password1"]})
+    start = {"title": "Mine", "time_zone": "UTC", "source": "course"}
+    assert "Mine" in colleague.post("/admin/competition/competition/add/", start, follow=True).text
+    assert colleague.get(url(course, "run")).status_code == 404
+    assert colleague.get("/admin/auth/user/").status_code == 403

@@ -28,6 +28,12 @@ def test_a_whole_game(site):
     export = json.loads((site.folder / "out.json").read_text())
     assert len(export["documents"]) == 10
     assert isinstance(export["competition"]["seed"], int)
+    site.run("export", "ir", "--output", "out.csv")
+    assert (site.folder / "out.csv").read_text("utf-8-sig").startswith("docno,")
+    assert "not for csv" in site.run(
+        "export", "ir", "--format", "csv", "--output", "x.json", ok=False
+    )
+    assert "Write a competition's record." in site.run("--help")
     site.run("import_dataset", "out.json", "--slug", "copy")
     assert site.export("copy") == export | {"competition": export["competition"] | {"slug": "copy"}}
 

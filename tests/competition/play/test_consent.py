@@ -169,7 +169,11 @@ def test_a_students_link_does_not_show_their_answer_in_another_browser(played):
 
 
 def test_no_grade_goes_down_once_consent_is_visible(played):
+    student = people(played)[0]
+    grades.allow(student, reason="Merit", points=30)
     grades.finalise(played)
-    grades.allow(people(played)[0], reason="Spite", points=-30)
+    with pytest.raises(Problem, match="none may go down"):
+        grades.allow(student, reason="Spite", points=-30)
+    grades.withdraw(student.allowances.get())
     with pytest.raises(Problem, match="none may go down"):
         grades.finalise(played)

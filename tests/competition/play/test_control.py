@@ -4,14 +4,16 @@ from datetime import timedelta
 
 import pytest
 
+from competition.admin.pages import url
 from competition.models import Bot, Competition
-from competition.play import clock, control, jobs
+from competition.play import clock, control, grades, jobs
 from competition.play.checking import obstacles
 from competition.play.editing import save_topics
 from competition.play.preflight import warnings
 from competition.play.seat_view import read_clock
 from competition.play.writing import Edit, save_draft
 from competition.site.network import best_first
+from rankers.errors import Problem
 from rankers.topics import Topic
 from tests.competition.play.test_deadlines import NOON, at, states, stay_up, timed  # noqa: F401
 from tests.support import game
@@ -48,6 +50,25 @@ def test_ending_early_and_adding_a_round():
     assert states() == ["published"]
     control.add_round(competition)
     assert states() == ["published", "open"]
+
+
+def test_a_dropped_round_costs_nobody_a_grade_or_a_word(admin_client):
+    competition = game.start()
+    seat = game.student_seats(competition)[0]
+    game.hand_in(seat, "For the first round.")
+    with pytest.raises(Problem, match="can no longer be dropped"):
+        control.end_early(competition, drop=1)
+    game.step(competition)
+    game.hand_in(seat, "For the second round.")
+    end = url(competition, "end")
+    assert "1 of 2 student seats" in admin_client.get(end).text
+    admin_client.post(end, {"drop": 2})
+    game.drain()
+    assert states() == ["published"]
+    assert [line.earned.played for line in grades.sheet(competition)] == [1, 0]
+    page = game.Player(seat.publisher).page()
+    assert "For the second round.</textarea>" in page
+    assert "This draft was never ranked" in page
 
 
 def test_at_a_live_countdown_the_valid_draft_of_that_moment_is_handed_in(time_machine):

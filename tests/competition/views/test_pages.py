@@ -1,3 +1,6 @@
+import re
+
+import pandas
 import pytest
 from django.db import connection
 from django.test import Client
@@ -6,7 +9,9 @@ from django.test.utils import CaptureQueriesContext
 from competition.admin.pages import PAGES, url
 from competition.models import Draft, Submission
 from competition.play import past
+from competition.play.exporting import stream_record
 from competition.play.students import renew_link, revoke_link, students_of
+from competition.records.exports import write_export
 from rankers.topics import built_in_topics
 from tests.support import game
 
@@ -115,3 +120,24 @@ def test_no_pages_queries_grow_with_the_class_or_the_rounds(admin_client):
             player.post("A new text.", htmx=True)
         counts.append(found | {"submit": len(queries)})
     assert counts[0] == counts[1]
+
+
+def test_all_in_a_tie_have_its_best_position_and_share_one_in_the_tables(tmp_path):
+    competition = game.start(students=5, topics=1)
+    first, *others = game.student_seats(competition)
+    game.hand_in(first, "A sourdough starter is a sourdough starter.")
+    for seat in others[2:]:
+        game.hand_in(seat, "Nothing of the kind.")
+    game.step(competition)
+    told = [
+        re.search("you came (.*?)<", game.Player(s.publisher).page())[1] for s in (first, *others)
+    ]
+    assert told == ["1st", "2nd (tied)", "2nd (tied)", "4th (tied)", "4th (tied)"]
+    write_export(*stream_record(competition), "csv", tmp_path)
+    assert sorted(pandas.read_csv(tmp_path / "documents.csv").shared_position) == [
+        1,
+        2.5,
+        2.5,
+        4.5,
+        4.5,
+    ]

@@ -1,8 +1,7 @@
-"""A competition's staff, and the log of what they did."""
+"""A competition's staff."""
 
 from django import forms
 from django.contrib.auth.validators import UnicodeUsernameValidator
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 
 from competition.admin.pages import back, page, pick, show
@@ -35,11 +34,3 @@ def staff(request: HttpRequest, competition: Competition) -> HttpResponse:
         form = StaffForm()
     posts = competition.staff.select_related("user")
     return show(request, competition, "staff", form=form, posts=posts, account=account)
-
-
-@page(imported=True)
-def log(request: HttpRequest, competition: Competition) -> HttpResponse:
-    events = competition.events.select_related("student").order_by("-id")
-    return show(
-        request, competition, "log", page=Paginator(events, 100).get_page(request.GET.get("page"))
-    )

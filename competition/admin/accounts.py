@@ -1,0 +1,39 @@
+"""The site's accounts, for its administrator. Roles in a competition are on its Staff page."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.forms import UserCreationForm
+from django.contrib.auth.models import Permission, User
+from django.http import HttpRequest
+
+
+class AccountAdmin(UserAdmin):  # type: ignore[type-arg]
+    list_display = ("username", "is_active", "is_superuser", "last_login")
+    list_filter = ()
+    actions = None
+    add_form = UserCreationForm
+    add_fieldsets = (
+        (
+            None,
+            {
+                "description": "For an instructor, who can then add competitions of their own.",
+                "fields": ("username", "password1", "password2"),
+            },
+        ),
+    )
+    fieldsets = ((None, {"fields": ("username", "password", "is_active", "is_superuser")}),)
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> Any:
+        return super().changelist_view(request, {"title": "Accounts"})
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        obj.is_staff = True  # Nobody else has an account.
+        super().save_model(request, obj, form, change)
+        if not change:
+            obj.user_permissions.add(Permission.objects.get(codename="add_competition"))
+
+
+admin.site.unregister(User)
+admin.site.register(User, AccountAdmin)
