@@ -54,7 +54,7 @@ def asrc():
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
-    parser.add_argument("--llama-topics", type=int, default=8, choices=range(4, 32), metavar="N")
+    parser.add_argument("--llama-topics", type=int, default=31, choices=range(4, 32), metavar="N")
     options, rows = parser.parse_args(), []
     if unknown := set(options.names) - set(NAMES):
         parser.error(f"unknown: {', '.join(unknown)}")

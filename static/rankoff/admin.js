@@ -32,8 +32,8 @@ const tab = document.querySelector(".tabs [aria-current]");
 tab?.parentElement.scrollTo(tab.offsetLeft - tab.parentElement.clientWidth / 2, 0);
 
 function labelCells() {
-  for (const table of document.querySelectorAll(".page table:not(.report *, .stacked)")) {
-    table.classList.add("stacked");
+  for (const table of document.querySelectorAll(".page table:not(.report *, .as-cards)")) {
+    table.classList.add("as-cards");
     for (const cell of table.querySelectorAll("tbody tr > *")) {
       cell.dataset.label = table.tHead.rows[0].cells[cell.cellIndex].textContent;
     }
