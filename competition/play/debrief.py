@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
-from competition.models import Competition, DatabaseStore, Job, Publisher, Ranking, Seat
+from competition.models import Competition, DatabaseStore, Job, Placement, Publisher, Ranking, Seat
 from competition.play import jobs
 from competition.play.audit import note
 from competition.play.locks import locked, tell_students
-from competition.play.ranking import newest_placements
 from competition.play.students import students_of
 from rankers.base import Pair, Ranker
 from rankers.errors import Problem
@@ -109,37 +110,38 @@ def try_text(seat: Seat, text: str) -> None:
         jobs.enqueue(jobs.Task.SANDBOX, competition, seats=[seat.pk], priority=1)
 
 
-def _sandbox_pairs(seat: Seat) -> list[Pair]:
-    return [Pair(query, seat.sandbox_text) for query in seat.match.topic.queries]
+def _last_placements(seat: Seat) -> QuerySet[Placement]:
+    ranking = _last_ranking(seat.match.competition_id)
+    return ranking.placements.filter(document__seat__match=seat.match_id)
+
+
+def _contests(seat: Seat) -> list[list[Pair]]:
+    """For each query: the tried text, and then the rivals' last ones, unless they are erased."""
+    others = _last_placements(seat).filter(query_index=0).exclude(document__seat__slot=seat.slot)
+    texts = [seat.sandbox_text, *filter(None, others.values_list("document__text", flat=True))]
+    return [[Pair(query, text) for text in texts] for query in seat.match.topic.queries]
 
 
 def score_sandbox(seat_id: int) -> None:
     seat = Seat.objects.get(pk=seat_id)
-    measured(real_ranker(seat.match.competition_id), _sandbox_pairs(seat), DatabaseStore())
+    measured(real_ranker(seat.match.competition_id), chain(*_contests(seat)), DatabaseStore())
 
 
 def sandbox_result(seat: Seat) -> list[Trial] | None:
     """Where the text would have stood by score in the last round. None until it is scored."""
-    competition_id = seat.match.competition_id
-    ranker, ranking = real_ranker(competition_id), _last_ranking(competition_id)
-    placements = newest_placements(competition_id).filter(
-        ranking=ranking, document__seat__match=seat.match_id
-    )
-    texts = dict(placements.values_list("document__seat__slot", "document__text"))
-    trials = []
-    for pair in _sandbox_pairs(seat):
-        field = {slot: Pair(pair.query, text or "") for slot, text in texts.items()}
-        values = stored(ranker, [pair, *field.values()], DatabaseStore())
-        if pair not in values:
+    ranker, trials = real_ranker(seat.match.competition_id), []
+    own = _last_placements(seat).filter(document__seat__slot=seat.slot).order_by("query_index")
+    for pairs, last in zip(_contests(seat), own, strict=True):
+        values = stored(ranker, pairs, DatabaseStore())
+        if values.keys() != set(pairs):
             if Job.objects.filter(
                 seat=seat, task=jobs.Task.SANDBOX, state=Job.State.FAILED
             ).exists():
                 raise Problem("The ranker could not score this text. Tell your instructor.")
             return None
-        others = [values[p] for slot, p in field.items() if slot != seat.slot and p in values]
-        score, *scores = ranker.combine([values[pair], *others])
-        own = placements.filter(document__seat__slot=seat.slot, query=pair.query)[0].score or 0
-        trials.append(Trial(pair.query, score, 1 + sum(other > score for other in scores), own))
+        score, *scores = ranker.combine([values[pair] for pair in pairs])
+        position = 1 + sum(other > score for other in scores)
+        trials.append(Trial(pairs[0].query, score, position, last.score or 0))
     return trials
 
 

@@ -6,7 +6,7 @@ import pytest
 from django.apps import apps
 
 from competition.admin.pages import PAGES, url
-from competition.models import Publisher
+from competition.models import Publisher, StoredValue
 from competition.play import grades
 from competition.play.consent import erase
 from competition.play.debrief import open_debrief, spotted
@@ -134,6 +134,10 @@ def test_the_debrief_opens_only_after_the_guesses(played):
     assert "Scoring…" in client.post(sandbox, {"text": "sourdough starter " * 9}).text
     game.drain()
     assert "come <b>1st</b>" in client.get("/c/ir/debrief/").text
+    StoredValue.objects.all().delete()  # As when an update changes a ranker's version.
+    client.post(sandbox, {"text": "Nothing of the kind."})
+    game.drain()
+    assert re.search("come <b>[234]", client.get("/c/ir/debrief/").text)
     say(ann, "yes")
     assert Publisher.objects.get(pk=ann.pk).consent == "confirmed"
 
