@@ -28,7 +28,7 @@ drills: setup .venv/checks
 	$(BIN)/python -m benchmarks.faults
 	$(BIN)/python -m benchmarks.faults --scaled
 	$(BIN)/python -m benchmarks.load
-	$(BIN)/python -m benchmarks.load --scaled
+	$(BIN)/python -m benchmarks.load --scaled --students 500
 
 bench: setup .venv/checks .venv/otree
 	$(BIN)/python -m benchmarks.speed $(ARGS)

@@ -23,7 +23,7 @@ _SLOT = "RANKOFFSLOT"
 
 class LanguageModel:
     def __init__(self, path: Path, context: int) -> None:
-        from joblib import cpu_count
+        from loky import cpu_count
 
         self._cpp = require("llama_cpp", "llama-cpp-python", "llama")
         progress.report("Loading the model")

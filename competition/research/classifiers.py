@@ -5,7 +5,8 @@ Each round is tested by classifiers that were fitted and tuned on the other roun
 
 import hashlib
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import product
 from random import Random
 from statistics import fmean
@@ -13,6 +14,9 @@ from typing import Any
 
 from competition.research.candidates import Case
 from rankers.store import kept
+
+#: The cases to train on, and those to test by their indexes.
+Fold = tuple[list[Case], dict[int, Case]]
 
 #: A polynomial SVM's time grows with the square of its cases.
 MAX_TRAINING = 600
@@ -85,11 +89,8 @@ def fit(name: str, training: Sequence[Case], columns: list[int], grid: Sequence[
     return best
 
 
-def folds(cases: Sequence[Case], gap: int = 0) -> Iterator[tuple[list[Case], dict[int, Case]]]:
-    """For each round: the cases to train on, and its own by their indexes.
-
-    A `gap` also keeps that many rounds after the tested one out of its training.
-    """
+def folds(cases: Sequence[Case], gap: int = 0) -> Iterator[Fold]:
+    """One for each round. A `gap` also keeps that many later rounds out of its training."""
     for number in sorted({case.round for case in cases}):
         training = [case for case in cases if not 0 <= case.round - number <= gap]
         if len(training) > MAX_TRAINING:
@@ -98,27 +99,26 @@ def folds(cases: Sequence[Case], gap: int = 0) -> Iterator[tuple[list[Case], dic
             yield training, {n: case for n, case in enumerate(cases) if case.round == number}
 
 
-def _test(
-    name: str, training: list[Case], tested: dict[int, Case], columns: list[int], grid: Any
-) -> tuple[dict[int, float], Any]:
+def _test(name: str, columns: list[int], grid: Any, fold: Fold) -> tuple[dict[int, float], Any]:
+    training, tested = fold
     model = fit(name, training, columns, grid)
     hits = dict(zip(tested, _hits(model, [*tested.values()], columns), strict=True))
     return hits, getattr(model, "feature_importances_", ())
 
 
 def held_out(
-    cases: Sequence[Case], name: str, columns: list[int], grid: Sequence[Any], gap: int = 0
+    cases: Sequence[Case],
+    name: str,
+    columns: list[int],
+    grid: Sequence[Any],
+    gap: int = 0,
+    each: Callable[..., Iterable[Any]] = map,
 ) -> tuple[list[float | None], list[float]]:
     """Each case's chance of a right guess, and the mean importance of each column."""
 
     def work() -> tuple[list[float | None], list[float]]:
-        from joblib import Parallel, cpu_count, delayed
-
-        # Small trees spend their time in Python, so threads would gain nothing.
-        cores = min(cpu_count(), len({case.round for case in cases}))
-        results = Parallel(cores, idle_worker_timeout=5)(
-            delayed(_test)(name, *fold, columns, grid) for fold in folds(cases, gap)
-        )
+        test = partial(_test, name, columns, grid)
+        results = list(each(test, list(folds(cases, gap))))
         hits = {n: right for some, _ in results for n, right in some.items()}
         weights = zip(*(importances for _, importances in results), strict=True)
         return [hits.get(n) for n in range(len(cases))], [*map(fmean, weights)]

@@ -79,13 +79,22 @@ def _rank_gap(cases: Sequence[Case], column: int) -> float:
     )
 
 
-def prediction(cases: Sequence[Case], lost: int) -> Iterator[Table]:
+def prediction(cases: Sequence[Case], lost: int) -> list[Table]:
     """Needs cases from at least two rounds."""
+    import loky
+
+    # Small trees spend their time in Python, so threads would gain nothing.
+    cores = min(loky.cpu_count(), len({case.round for case in cases}))
+    with loky.ProcessPoolExecutor(cores, env={"OMP_NUM_THREADS": "1"}) as pool:
+        return list(_tables(cases, lost, pool.map))
+
+
+def _tables(cases: Sequence[Case], lost: int, each: Callable[..., Any]) -> Iterator[Table]:
     steps = iter(range(total := 2 * len(GRIDS) + len(_SUBSETS) + len(PAPER) + 1))
 
     def test(name: str, columns: list[int], grid: Sequence[Any], gap: int = 0) -> _Scores:
         progress.report("Fitting classifiers", next(steps), total)
-        return _Scores.of_hits(cases, held_out(cases, name, columns, grid, gap)[0])
+        return _Scores.of_hits(cases, held_out(cases, name, columns, grid, gap, each)[0])
 
     forest: Callable[..., _Scores] = partial(test, "RForest", grid=_ONE_FOREST)
     baselines = _baselines(cases)

@@ -29,6 +29,12 @@ def listen(host: str, port: int) -> socket.socket:
         raise Problem(f"Cannot serve on {host}, port {port}: {error}. Try --port.") from error
 
 
+def _end_helpers(child: subprocess.Popen[bytes]) -> None:
+    """A study starts processes of its own, which must not outlive its lane."""
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(child.pid, signal.SIGTERM)
+
+
 def supervise(roles: Sequence[str], listener: socket.socket | None = None) -> None:
     """Run until Ctrl-C. The socket stays open here, so requests wait while the web restarts."""
 
@@ -69,6 +75,7 @@ def supervise(roles: Sequence[str], listener: socket.socket | None = None) -> No
             if (status := child.poll()) is not None:
                 log.error("The %s process ended with status %s. Starting it again.", role, status)
                 child.communicate()
+                _end_helpers(child)
                 children[place] = start(role)
     for child in children:
         if child.stdin:
@@ -79,5 +86,6 @@ def supervise(roles: Sequence[str], listener: socket.socket | None = None) -> No
         except subprocess.TimeoutExpired:
             child.kill()
             child.wait()
+        _end_helpers(child)
     with surviving("Cannot note that the workers have stopped"):
         Worker.objects.filter(lane__in=roles).delete()
