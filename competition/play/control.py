@@ -98,7 +98,7 @@ def set_deadlines(competition: Competition, deadlines: Sequence[datetime]) -> No
 def end_early(competition: Competition, *, drop: int | None = None) -> None:
     """Make the round in play the last; or `drop` it, so that it is neither ranked nor graded.
 
-    What students handed in for a dropped round is still their draft.
+    A dropped round's submissions go with it. Students keep their drafts.
     """
     with locked(competition) as competition:
         if drop is not None:

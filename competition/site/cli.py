@@ -48,9 +48,8 @@ def main() -> None:
         if sys.argv[1:] in ([], ["help"], ["-h"], ["--help"]):
             print(_overview())
             return
-        if sys.argv[1] not in _WITHOUT_DATABASE and not {"-h", "--help", "--version"} & set(
-            sys.argv
-        ):
+        only_asking = {"-h", "--help", "--version"} & set(sys.argv)
+        if sys.argv[1] not in _WITHOUT_DATABASE and not only_asking:
             from competition.site.upgrading import migrate
 
             migrate()

@@ -71,6 +71,7 @@ function watchClosing(same) {
   if (atRisk && !(phase === "open" && round === atRisk.round)) {
     const timed = atRisk.deadline <= serverNow();
     missed = same ? null : { round: atRisk.round, timed, until: timed ? atRisk.deadline + 5000 : serverNow() + 3000 };
+    if ($("late")?.dataset.round !== atRisk.round) $("late")?.remove(); // It is of an earlier round.
     $("missed").hidden = same || Boolean(live && phase === "ranking");
   }
   if (same || $("late")) $("missed").hidden = true;
@@ -91,7 +92,8 @@ function show() {
   showVerdict(same, showCount(text));
   watchClosing(same);
   const stuck = trouble || $("conflict") || tooLarge();
-  say($("saving"), unsaved() ? (stuck ? "· Not saved" : "· Saving…") : version && !(same && standing().submitted) ? "· Draft saved" : "");
+  const isDraft = version && !(same && standing().submitted);
+  say($("saving"), unsaved() ? (stuck ? "· Not saved" : "· Saving…") : isDraft ? "· Draft saved" : "");
   $("offline").hidden = trouble !== "offline" || !unsaved();
   $("signed-out").hidden = trouble !== "signed-out";
   $("too-large").hidden = !tooLarge();
