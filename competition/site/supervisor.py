@@ -7,7 +7,7 @@ import signal
 import socket
 import subprocess
 import sys
-import threading
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 
@@ -66,17 +66,18 @@ def supervise(roles: Sequence[str], listener: socket.socket | None = None) -> No
     os.environ["PYTHONPATH"] = os.pathsep.join(paths)
     os.environ.update(RANKOFF_HOME=str(home()), RANKOFF_MODELS=str(models_folder()))
     connection.close()
-    stopping = threading.Event()
+    signals: list[int] = []  # No Event: a handler that takes a lock can interrupt its holder.
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: stopping.set())
+        signal.signal(number, lambda number, _: signals.append(number))
     children = [start(role) for role in roles]
-    while not stopping.wait(0.5):
+    while not signals:
         for place, (role, child) in enumerate(zip(roles, children, strict=True)):
             if (status := child.poll()) is not None:
                 log.error("The %s process ended with status %s. Starting it again.", role, status)
                 child.communicate()
                 _end_helpers(child)
                 children[place] = start(role)
+        time.sleep(0.5)
     for child in children:
         if child.stdin:
             child.stdin.close()

@@ -134,3 +134,16 @@ def test_the_rest_runs_without_the_compiled_libraries(tmp_path):
         assert "make retry" in site.run("check_ranker", "--ranker", "llama:m.gguf", ok=False)
     finally:
         site.stop()
+
+
+def test_an_impatient_ctrl_c_stops_everything(tmp_path):
+    site = Site(tmp_path).serve()
+    children, end = site.children(), time.monotonic() + 1
+    while time.monotonic() < end and site.server.poll() is None:
+        site.server.send_signal(signal.SIGINT)
+    try:
+        site.server.wait(30)
+    finally:
+        site.server.kill()
+    assert children
+    assert not [pid for pid in children if Path(f"/proc/{pid}").exists()]
